@@ -1,0 +1,19 @@
+import os
+
+import pytest
+
+os.environ["TQDM_DISABLE"] = "1"  # whether a progress bar appears depends on the clock
+
+
+def pytest_collectstart(collector):
+    if hasattr(collector, "skip_compare"):  # nbval; a picture's HTML form is not saved
+        collector.skip_compare += ("text/html",)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item, call):
+    """With GRIDQ_NO_SKIPS set, as in CI, a missing tool fails its tests."""
+    report = yield
+    if report.skipped and os.environ.get("GRIDQ_NO_SKIPS") and not hasattr(report, "wasxfail"):
+        report.outcome, report.longrepr = "failed", f"No test may skip here: {report.longrepr}"
+    return report

@@ -1,0 +1,61 @@
+"""The lessons as files: find them, copy them for a learner, open them, export them."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+# A wheel carries the checkout's notebooks folder under another name.
+NOTEBOOKS = ROOT / ("notebooks" if (ROOT / "run.py").exists() else "gridq_notebooks")
+
+
+def lessons(folder: Path = NOTEBOOKS) -> list[Path]:
+    return sorted(folder.glob("[0-9][0-9]_*.ipynb"))
+
+
+def write_new(files: dict[str, bytes], folder: Path) -> None:
+    """Write the files that are missing, leave all others alone, and say what happened."""
+    folder.mkdir(parents=True, exist_ok=True)
+    written = 0
+    for name, content in files.items():
+        target = folder / name
+        if not os.path.lexists(target):
+            partial = folder / f".{name}.partial"  # so that a cut-off copy never looks like work
+            partial.write_bytes(content)
+            partial.rename(target)
+            written += 1
+        elif not target.is_file() or target.read_bytes() != content:
+            print(f"Kept your {name}. For a fresh one, rename yours and run this again.")
+    print(f"Wrote {written} of {len(files)} files to {folder}")
+
+
+def copy_lessons(folder: Path) -> None:
+    """A learner's copy. The assignment masters hold solutions, so they stay behind."""
+    write_new({lesson.name: lesson.read_bytes() for lesson in lessons()}, folder)
+
+
+def open_lessons(folder: Path, options: list[str]) -> None:
+    """JupyterLab at lesson 00, on this machine only, with its usual token."""
+    from jupyterlab.labapp import LabApp
+
+    print("Opening JupyterLab. Leave this window open, and press Ctrl+C here to stop.", flush=True)
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    os.chdir(folder)
+    first = f"--LabApp.default_url=/lab/tree/{lessons()[0].name}"
+    LabApp.launch_instance(
+        ["--ip=127.0.0.1", f"--ServerApp.root_dir={Path.cwd()}", first, *options]
+    )
+
+
+def export_lessons(folder: Path) -> None:
+    """The lessons with their saved pictures, as web pages that link to each other."""
+    from nbconvert import HTMLExporter
+
+    exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
+    pages = {}
+    for lesson in lessons():
+        page = exporter.from_filename(str(lesson))[0]
+        page = re.sub(r'(href="\d\d_\w+)\.ipynb', r"\1.html", page)
+        pages[f"{lesson.stem}.html"] = page.encode()
+    write_new(pages, folder)

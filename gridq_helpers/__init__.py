@@ -1,0 +1,45 @@
+"""The plumbing behind the gridq notebooks. The ideas are in the lessons."""
+
+from . import worlds
+from .experiments import Sweep, compare, sweep
+from .judging import Path, acts_best, greedy_path, q_error, reaches_goal, start_value
+from .labs import (
+    Lab,
+    cell_picker,
+    choice,
+    inspector,
+    lab,
+    live,
+    new_seeds,
+    playback,
+    player,
+    slider,
+    walk,
+)
+from .learning import (
+    double_q_learning,
+    dyna_q,
+    epsilon_greedy,
+    expected_sarsa,
+    greedy,
+    q_learning,
+    q_update,
+    sarsa,
+)
+from .mazes import maze
+from .pictures import (
+    draw_arrows,
+    draw_curves,
+    draw_graph,
+    draw_matrix,
+    draw_path,
+    draw_q,
+    draw_sweep,
+    draw_values,
+    draw_world,
+    panels,
+)
+from .solving import policy, policy_value, solve
+from .training import Runs, train
+from .workers import fast
+from .world import World, reset, step

@@ -1,0 +1,77 @@
+"""The one loop over runs and episodes. It runs as plain Python or compiled, unchanged."""
+
+from collections.abc import Callable
+from types import FunctionType
+from typing import Any, NamedTuple
+
+from numpy.random import Generator
+
+from .world import Array
+
+Algorithm = Callable[..., tuple[float, int]]
+# Each copy of `drive` is given its own values for these two.
+algorithm: Algorithm
+n_actions: int
+
+
+class Plan(NamedTuple):
+    """What all runs share."""
+
+    alphas: Array  # one for each episode, as are the next two
+    epsilons: Array
+    snapshot_slots: Array  # where the table is kept after that episode, or -1
+    gamma: float
+    max_steps: int
+    stop: Array  # one flag, raised from outside to end the loop early
+
+
+class Results(NamedTuple):
+    """What the runs fill in. The first axis is the run."""
+
+    q: Array
+    returns: Array
+    steps: Array
+    snapshots: Array
+    played: Array  # episodes finished so far
+    spent: Array  # steps taken so far
+
+
+def pick(parts: Any, run: Any) -> Any:
+    """One run's share (or a slice of runs) of an array, or of each array in a tuple."""
+    if isinstance(parts, Generator):  # it comes in a batch of one run
+        return parts
+    if not isinstance(parts, tuple):
+        return parts[run]
+    return getattr(parts, "_make", tuple)(pick(part, run) for part in parts)
+
+
+def rebind(function: Any, **names: Any) -> FunctionType:
+    """A copy of a function with its own global names, some of them replaced."""
+    scope = function.__globals__ | names
+    return FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
+
+
+def drive(world: Any, plan: Plan, out: Results, rngs: Any, extras: Any, budget: int) -> None:
+    if out.q.shape[2] != n_actions:  # noqa: F821 (knowing this, the compiler unrolls every row)
+        raise ValueError("The driver was made for another number of actions.")
+    for run in range(len(out.q)):
+        q, rng, own = out.q[run], pick(rngs, run), pick(extras, run)
+        spent = 0
+        for episode in range(len(plan.alphas)):
+            if plan.stop[0] or spent >= budget:
+                return
+            if len(world.counter):
+                world.counter[1] = world.counter[0] + 2 * plan.max_steps + 1000
+            alpha, epsilon = float(plan.alphas[episode]), float(plan.epsilons[episode])
+            total, steps = algorithm(  # noqa: F821
+                world, q, rng, alpha, plan.gamma, epsilon, plan.max_steps, *own
+            )
+            spent += steps
+            out.returns[run, episode], out.steps[run, episode] = total, steps
+            out.played[run], out.spent[run] = episode + 1, spent
+            slot = plan.snapshot_slots[episode]
+            if slot >= 0:
+                for state in range(q.shape[0]):  # numba takes a second to compile a slice copy
+                    for action in range(q.shape[1]):
+                        out.snapshots[run, slot, state, action] = q[state, action]
+        budget -= spent

@@ -1,0 +1,111 @@
+"""A lab's controls. Each is an ipywidgets widget with a `value`, so any other such widget works."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+import ipywidgets as widgets
+import traitlets
+
+from ..world import World
+
+ARROWS = {"left": "←", "up": "↑", "down": "↓", "right": "→"}
+
+
+def sized(width: str = "272px") -> dict[str, Any]:
+    return {"layout": {"width": width}, "style": {"description_width": "initial"}}
+
+
+def slider(value: float, low: float = 0.0, high: float = 1.0, step: float = 0.01) -> Any:
+    """A slider over evenly spaced numbers: whole ones if all four are whole."""
+    low, high = min(low, value), max(high, value)
+    if all(isinstance(number, int) for number in (value, low, high, step)):
+        return widgets.IntSlider(value, low, high, step, **sized())
+    while step > 1e-6 and abs((notches := (value - low) / step) - round(notches)) > 1e-6:
+        step /= 10  # the browser would snap a value that lies between notches
+    digits = len(f"{step:.7f}".rstrip("0").split(".")[1])
+    ends = {"min": low, "max": high, "step": step}
+    return widgets.FloatSlider(value, readout_format=f".{digits}f", **ends, **sized())
+
+
+def choice(value: Any, options: Sequence[Any]) -> Any:
+    """A slider over the values listed."""
+    options = list(options) if value in options else sorted([*options, value])
+    return widgets.SelectionSlider(value=value, options=options, **sized())
+
+
+def button(text: str, action: Callable[[], None], tooltip: str = "") -> widgets.Button:
+    made = widgets.Button(description=text, tooltip=tooltip or text, layout={"width": "auto"})
+    made.on_click(lambda _: action())
+    return made
+
+
+class Group(widgets.HBox, widgets.ValueWidget):
+    """Several widgets that act as one control."""
+
+    value = traitlets.Any()
+
+
+def new_seeds(first: int = 0) -> Group:
+    """A button whose value is a seed, and goes up by one at each press."""
+    group = Group(value=first)
+    group.children = [button("New seeds", lambda: setattr(group, "value", group.value + 1))]
+    return group
+
+
+class Player(Group):
+    """Play, pause, step and scrub through the whole numbers up to `last`."""
+
+    description = traitlets.Unicode()
+
+    def __init__(self, last: int, value: int = 0, interval: int = 200) -> None:
+        self.slider = widgets.IntSlider(value, 0, last, **sized("330px"))
+        self.play = widgets.Play(value=value, max=last, interval=interval, show_repeat=False)
+        back = button("Back", lambda: self.move(-1), "One step back")
+        forward = button("Next", lambda: self.move(1), "One step forward")
+        super().__init__([self.play, back, forward, self.slider], value=value)
+        # Linked in the browser, so that a late frame cannot drag the playing position back.
+        self.link = widgets.jslink((self.play, "value"), (self.slider, "value"))
+        traitlets.link((self.slider, "value"), (self, "value"))
+        traitlets.dlink((self, "description"), (self.slider, "description"))
+
+    def move(self, by: int) -> None:
+        self.slider.value += by
+
+
+player = Player
+
+
+class CellPicker(Group):
+    """A (row, column) cell: click it on the first panel, or type it."""
+
+    def __init__(self, world: World, first: Any = None) -> None:
+        cell = world.cell(world.start_states[0] if first is None else world.state(first))
+        self.boxes = [
+            widgets.BoundedIntText(at, 0, size - 1, description=name, **sized("110px"))
+            for name, at, size in zip(("row", "column"), cell, world.shape, strict=True)
+        ]
+        super().__init__(self.boxes, value=cell)
+        for axis, box in enumerate(self.boxes):
+            box.observe(lambda change, axis=axis: self.typed(axis, change.new), "value")
+
+    def typed(self, axis: int, number: int) -> None:
+        self.value = (self.value[0], number) if axis else (number, self.value[1])
+
+    @traitlets.observe("value")
+    def show(self, change: Any) -> None:
+        for box, number in zip(self.boxes, change.new, strict=True):
+            box.value = number
+
+
+cell_picker = CellPicker
+
+
+def arrow_pad(world: World, move: Callable[[int], None]) -> Group:
+    """A button for each action. Its value starts empty, for `move` to keep the moves in."""
+    names = sorted(world.action_names, key=lambda name: [*ARROWS, name].index(name))
+    buttons = [
+        button(f"{ARROWS.get(name, '')} {name}", partial(move, world.action_names.index(name)))
+        for name in names
+    ]
+    return Group(buttons, value=())

@@ -1,0 +1,170 @@
+"""`live`: controls, a drawing function, and a picture that follows them."""
+
+import io
+import textwrap
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import ipywidgets as widgets
+import matplotlib
+import numpy as np
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from ..pictures.figures import DENSITY, FAINT, INK, bundle
+from ..world import Cell
+from .controls import CellPicker, Player, button
+from .screen import Canvas, Screen
+
+LIBRARIES = tuple(str(Path(file).parents[1]) for file in (__file__, np.__file__))
+FONT_FILE = Path(matplotlib.get_data_path(), "fonts", "ttf", "DejaVuSans.ttf")
+
+
+def live(draw: Callable[..., str | None], *panels: Any, **controls: Any) -> "Lab":
+    """A lab that calls `draw(ax, ..., name=value, ...)` whenever a control moves.
+
+    `panels` are as for `gq.panels`, one chart if none are given. Each keyword is a control.
+    What `draw` returns is shown under the picture.
+    """
+    return Lab(draw, panels or ("wide",), controls)
+
+
+class Lab(widgets.VBox):
+    """`controls` holds the widgets by name, `sentence` the words under the picture."""
+
+    def __init__(
+        self, draw: Callable[..., str | None], panels: Any, controls: dict[str, Any], lines: int = 2
+    ) -> None:
+        for name, control in controls.items():
+            if not isinstance(control, widgets.ValueWidget):
+                raise TypeError(
+                    f"{name} must be a control, such as gq.slider(0.5), not {control!r}."
+                )
+            if getattr(control, "description", None) == "":
+                control.description = name.replace("_", " ")
+            control.observe(self.refresh, "value")
+        self.draw, self.controls, self.canvas, self.held = draw, controls, Canvas(panels), False
+        self.first = self.values
+        size = tuple(side // DENSITY for side in self.canvas.agg.get_width_height(physical=True))
+        self.screen = Screen(size=size, lines=lines)
+        self.screen.observe(self.clicked, "stroke")
+        row = [*controls.values(), button("Reset", self.reset, "Back to the first settings")]
+        super().__init__([widgets.Box(row, layout={"flex_flow": "row wrap"}), self.screen])
+        self.add_class("gridq-lab")
+        self.refresh()
+
+    @property
+    def values(self) -> dict[str, Any]:
+        return {name: control.value for name, control in self.controls.items()}
+
+    @property
+    def sentence(self) -> str:
+        return self.screen.sentence
+
+    def set(self, **values: Any) -> None:
+        """Move several controls, and draw once."""
+        with self.holding():
+            for name, value in values.items():
+                self.controls[name].value = value
+
+    def reset(self) -> None:
+        self.set(**self.first)
+
+    @contextmanager
+    def holding(self) -> Iterator[None]:
+        self.held = True
+        try:
+            yield
+        finally:
+            self.held = False
+            self.refresh()
+
+    def refresh(self, _: Any = None) -> None:
+        if self.held:
+            return
+        try:
+            sentence, failed = self.paint(self.values), False
+        except Exception as error:  # JupyterLab would show nothing at all
+            sentence, failed = explain(error), True
+            self.canvas.wipe()
+            self.canvas.render()
+        screen = self.screen
+        with screen.hold_sync():
+            screen.frame, screen.alt = self.canvas.jpeg(), repr(self.canvas.figure)
+            screen.sentence, screen.failed = sentence, failed
+
+    def paint(self, values: dict[str, Any]) -> str:
+        self.canvas.wipe()
+        sentence = self.draw(*self.canvas.axes, **values)
+        self.canvas.render()
+        return sentence if isinstance(sentence, str) else ""
+
+    def cell_at(self, point: tuple[float, float]) -> Cell | None:
+        """The cell of the first panel under a point, given as fractions of the picture."""
+        ax, dots = self.canvas.axes[0], self.canvas.figure.transFigure.transform(point)
+        column, row = ax.transData.inverted().transform(dots).round().astype(int).tolist()
+        return (row, column) if ax.bbox.padded(-0.01).contains(*dots) else None
+
+    def clicked(self, change: Any) -> None:
+        cell = self.cell_at(change.new["points"][0])
+        for control in self.controls.values():
+            if cell and isinstance(control, CellPicker):
+                control.value = cell
+
+    def save_gif(self, path: str | Path, seconds: float = 8.0, frames: int = 60) -> None:
+        """Save what the play button shows, at the present settings. Never replaces a file."""
+        players = {name: c for name, c in self.controls.items() if isinstance(c, Player)}
+        if not players:
+            raise ValueError("Only a lab with a play button makes a GIF. Try gq.playback(world).")
+        if Path(path).exists():
+            raise FileExistsError(f"{path} exists already. Pick another name, or delete it first.")
+        name, player = players.popitem()
+        images, file = [], io.BytesIO()
+        with self.holding():
+            for value in np.unique(np.linspace(0, player.slider.max, frames).round()):
+                self.paint(self.values | {name: int(value)})
+                images.append(self.canvas.figure.image().reduce(DENSITY))
+        pauses = [1000 * seconds / len(images)] * (len(images) - 1) + [2000]
+        images[0].save(
+            file, "gif", save_all=True, append_images=images[1:], duration=pauses, loop=0
+        )
+        with open(path, "xb") as target:
+            target.write(file.getvalue())
+
+    def _repr_mimebundle_(self, **options: Any) -> Any:
+        """The live widget, with a still picture for a notebook that is read without being run."""
+        numbers = {n: v for n, v in self.values.items() if type(v) in (int, float)}
+        settings = ", ".join(f"{name} {value:g}" for name, value in numbers.items())
+        note = f"Run this cell to use the lab. {f'Shown here: {settings}.' if settings else ''}"
+        still = with_words(self.canvas.figure.image(), {self.sentence: INK, note: FAINT})
+        data, metadata = bundle(still, f"{self.screen.alt} {self.sentence}".strip())
+        del data["text/html"]
+        return super()._repr_mimebundle_(**options) | data, metadata
+
+
+def with_words(image: Image.Image, paragraphs: dict[str, str]) -> Image.Image:
+    size = 13 * DENSITY
+    lines = [
+        (line, color)
+        for text, color in paragraphs.items()
+        for part in text.splitlines()
+        for line in textwrap.wrap(part, int(image.width / size / 0.56))
+    ]
+    top, image = (
+        image.height,
+        ImageOps.expand(image, (0, 0, 0, int(1.5 * size * len(lines))), "white"),
+    )
+    font, pen = ImageFont.truetype(FONT_FILE, size), ImageDraw.Draw(image)
+    for n, (line, color) in enumerate(lines):
+        pen.text((size / 2, top + 1.5 * size * n), line, color, font)
+    return image
+
+
+def explain(error: Exception) -> str:
+    """An exception, with the last line of the user's own code that it passed through."""
+    frames = traceback.extract_tb(error.__traceback__)
+    own = [frame for frame in frames if not frame.filename.startswith(LIBRARIES)]
+    where = f"\nIn {own[-1].name}, line {own[-1].lineno}:  {own[-1].line}" if own else ""
+    return f"{type(error).__name__}: {error}{where}"

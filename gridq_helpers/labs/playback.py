@@ -1,0 +1,71 @@
+"""`playback`: one agent's training, to play, pause and scrub through."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..driver import Algorithm
+from ..judging import count, greedy_path
+from ..learning import ALGORITHMS, q_learning
+from ..pictures import draw_curves, draw_path, draw_values
+from ..pictures.figures import ORANGE
+from ..pictures.marks import line
+from ..training import Runs
+from ..world import Array, Cell, World
+from .agents import CURVES, about_cell
+from .controls import cell_picker, new_seeds, player
+from .live import Lab
+from .settings import check_settings, first_values, for_algorithm, sliders_for, train_within_budget
+
+MOST_FRAMES, MOST_ENTRIES = 500, 10_000_000
+
+
+def playback(
+    world: World,
+    algorithm: Algorithm = q_learning,
+    *,
+    sliders: Sequence[str] = (),
+    **settings: Any,
+) -> Lab:
+    """One run, episode by episode. Keywords are `train`'s. `.save_gif(path)` keeps it."""
+    first = first_values(world, settings) | {"runs": 1}
+    check_settings(world, [algorithm], first)
+    if set(sliders) & {"episodes", *world.rules}:
+        raise ValueError("A playback's world and episodes are fixed. For such sliders use gq.lab.")
+    episodes = first["episodes"]
+    frames = min(episodes, MOST_FRAMES, MOST_ENTRIES // world.mean_reward.size) + 1
+
+    @lru_cache(1)
+    def film(**moved: Any) -> tuple[Runs, dict[str, Array], str]:
+        runs, note = train_within_budget(world, algorithm, first | moved | {"snapshots": frames})
+        if algorithm in ALGORITHMS:
+            return runs, {"": runs.steps}, note
+        ours = for_algorithm(q_learning, [algorithm], first | moved | {"runs": 100})
+        band = train_within_budget(world, q_learning, ours, share=2)[0].steps
+        return runs, {"yours": runs.steps, "q_learning": band}, note
+
+    def draw(map_ax: Axes, chart: Axes, episode: int, cell: Cell, **moved: Any) -> str:
+        runs, curves, note = film(**moved)
+        frame = np.searchsorted(runs.snapshot_episodes, episode, "right") - 1
+        q, played = runs.snapshots[0, frame], int(runs.snapshot_episodes[frame])
+        blank = (first | moved).get("initial_q", 0.0)
+        title = f"After {count(played, 'episode')}"
+        draw_values(
+            world, q, map_ax, blank=None if np.ndim(blank) else blank, mark=cell, title=title
+        )
+        if played and not world.terminal[world.state(cell)]:
+            draw_path(world, greedy_path(world, q, cell), map_ax)
+        draw_curves(curves, chart, ylabel=CURVES["steps"], log=True, xlim=(0, episodes))
+        line(chart, np.c_[[played] * 2, chart.get_ylim()], color=ORANGE, linewidth=2, zorder=1)
+        if not played:
+            return f"Nothing has been learned yet. Press play.{note}"
+        took = count(runs.steps[0, played - 1], "step")
+        return f"Episode {played} took {took}.{note}\n{about_cell(world, q, cell)}"
+
+    controls = {"episode": player(episodes, interval=max(60, min(400, 10_000 // episodes)))}
+    controls |= sliders_for(sliders, world, [algorithm], first)
+    others = {"cell": cell_picker(world), "seed": new_seeds(first["seed"])}
+    return Lab(draw, (world, "chart"), controls | others, lines=3)

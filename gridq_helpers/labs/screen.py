@@ -1,0 +1,106 @@
+"""The widget that shows a lab's frames, and the canvas that redraws only what has changed."""
+
+import io
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import anywidget
+import traitlets
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from PIL import Image
+
+from ..pictures.figures import LINES, Picture, lay_out
+
+BACKGROUNDS_KEPT = 4
+
+
+class Screen(anywidget.AnyWidget):
+    _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
+    _css = Path(__file__).with_suffix(".css").read_text("utf-8")
+    frame = traitlets.Bytes().tag(sync=True)
+    size = traitlets.Tuple().tag(sync=True)
+    alt = traitlets.Unicode().tag(sync=True)
+    sentence = traitlets.Unicode().tag(sync=True)
+    lines = traitlets.Int(3).tag(sync=True)  # room kept for the sentence, so nothing jumps
+    failed = traitlets.Bool().tag(sync=True)
+    drags = traitlets.Bool().tag(sync=True)  # whether a stroke has more than its first point
+    stroke = traitlets.Dict().tag(sync=True)  # {"number": n, "points": [[x, y], ...]}
+
+
+class Canvas:
+    """One figure, drawn again and again. Axes, ticks and labels are kept while they stay put."""
+
+    def __init__(self, columns: Any) -> None:
+        self.figure = Picture()
+        self.agg = FigureCanvasAgg(self.figure)
+        self.axes = lay_out(self.figure, columns)
+        self.places = [ax.get_position(original=True) for ax in self.axes]
+        self.backgrounds: dict[str, Any] = {}
+
+    def wipe(self) -> None:
+        for ax in self.figure.axes[len(self.axes) :]:  # colour bars and twins
+            self.figure.delaxes(ax)
+            for own, place in zip(self.axes, self.places, strict=True):
+                own.set_position(place)
+        for ax in self.axes:
+            for artist in contents(ax):
+                artist.remove()
+            ax.containers.clear()
+            ax.title.set_text("")
+            ax.set_label("")
+            ax.set_prop_cycle(color=LINES)
+            ax.relim()
+
+    def render(self) -> None:
+        key = repr([scenery(ax) for ax in self.axes])
+        moving = [a for ax in self.axes for a in (*contents(ax), ax.title)]
+        moving += self.figure.axes[len(self.axes) :]
+        if key not in self.backgrounds:
+            with hidden(moving):
+                self.agg.draw()
+            self.backgrounds[key] = self.agg.copy_from_bbox(self.figure.bbox)
+            if len(self.backgrounds) > BACKGROUNDS_KEPT:
+                del self.backgrounds[next(iter(self.backgrounds))]
+        self.agg.restore_region(self.backgrounds[key])
+        for ax in self.axes:
+            ax.apply_aspect()
+        for artist in sorted(moving, key=Artist.get_zorder):
+            self.figure.draw_artist(artist)
+
+    def jpeg(self) -> bytes:
+        """JPEG packs a frame several times faster than PNG, and at this density looks the same."""
+        file, size = io.BytesIO(), self.agg.get_width_height(physical=True)
+        image = Image.frombuffer("RGBX", size, self.agg.buffer_rgba(), "raw", "RGBX", 0, 1)
+        image.save(file, "jpeg", quality=88)
+        return file.getvalue()
+
+
+def contents(ax: Axes) -> list[Artist]:
+    groups = (ax.images, ax.collections, ax.patches, ax.lines, ax.texts, ax.artists, ax.tables)
+    return [artist for group in (*groups, [ax.get_legend()]) for artist in group if artist]
+
+
+def scenery(ax: Axes) -> list[Any]:
+    """Everything that decides how a panel looks with nothing in it."""
+    parts: list[Any] = [ax.get_gid(), ax.axison, ax.get_xlim(), ax.get_ylim(), ax.get_facecolor()]
+    parts += [ax.get_position().bounds, ax.get_title("left"), ax.get_title("right")]
+    for axis in (ax.xaxis, ax.yaxis):
+        ticks = list(axis.get_majorticklocs())
+        parts += [axis.get_label_text(), ticks, axis.get_major_formatter().format_ticks(ticks)]
+    return parts
+
+
+@contextmanager
+def hidden(artists: list[Any]) -> Iterator[None]:
+    shown = [artist for artist in artists if artist.get_visible()]
+    for artist in shown:
+        artist.set_visible(False)
+    try:
+        yield
+    finally:
+        for artist in shown:
+            artist.set_visible(True)

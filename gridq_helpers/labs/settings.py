@@ -1,0 +1,113 @@
+"""What a lab trains with: first values that suit the world, sliders, and a budget of steps."""
+
+from collections.abc import Sequence
+from functools import wraps
+from typing import Any
+
+import numpy as np
+
+from ..arguments import further_parameters
+from ..driver import Algorithm
+from ..judging import count
+from ..learning import ALGORITHMS
+from ..training import DEFAULTS, Runs, check_learnable, train
+from ..workers import is_compiled
+from ..world import World
+from .controls import choice, slider
+
+# Updates a lab may spend on one move of a slider: about half a second's worth.
+COMPILED_BUDGET, CHECKED_BUDGET, PLAIN_BUDGET = 24_000_000, 8_000_000, 100_000
+EPISODES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
+CHOICES = {
+    "episodes": EPISODES,
+    "planning_steps": (0, 1, 2, 5, 10, 20, 50),
+    "epsilon_decay": (0.5, 0.8, 0.9, 0.95, 0.98, 0.99, 0.995, 0.999, 1.0),
+    "alpha_decay": (0.9, 0.95, 0.98, 0.99, 0.995, 0.998, 0.999, 1.0),
+}
+RANGES = {"step_reward": (-2.0, 0.0, 0.01), "slip": (0.0, 0.6, 0.02), "noise": (0.0, 20.0, 1.0)}
+
+
+def suited(world: World) -> dict[str, Any]:
+    """Settings under which this world is learned: its own, or else ones that fit its size."""
+    distance, cells = world.steps_to_goal[world.start_states].max(), int(world.reachable.sum())
+    chancy = world.probability.max(axis=2).min() < 1
+    wanted = max(50, 2 * cells * (4 if chancy else 1))
+    return {
+        "gamma": 0.9 if distance <= 12 else 0.99 if distance <= 300 else 0.999,
+        "alpha": 0.2 if chancy else 0.9,
+        "episodes": next((n for n in EPISODES if n >= wanted), EPISODES[-1]),
+        "max_steps": min(max(10_000, 100 * cells), 2_000_000),
+    } | world.settings
+
+
+def first_values(world: World, given: dict[str, Any]) -> dict[str, Any]:
+    check_learnable(world, 0)
+    return {name: DEFAULTS[name] for name in ("epsilon", "seed")} | suited(world) | given
+
+
+def for_algorithm(one: Algorithm, every: list[Algorithm], chosen: dict[str, Any]) -> dict[str, Any]:
+    """The settings, less those that only the other algorithms take."""
+    others = {p.name for other in every for p in further_parameters(other)}
+    others -= {p.name for p in further_parameters(one)}
+    return {name: value for name, value in chosen.items() if name not in others}
+
+
+def check_settings(world: World, algorithms: list[Algorithm], first: dict[str, Any]) -> None:
+    """Raise now if `train` would refuse these settings, without running a learner's code."""
+    for algorithm in algorithms:
+        idle = wraps(algorithm)(lambda *_: (0.0, 1))
+        chosen = for_algorithm(algorithm, algorithms, first) | {"budget": 1, "compiled": False}
+        train(world, idle, **{name: v for name, v in chosen.items() if name not in world.rules})
+
+
+def sliders_for(
+    names: Sequence[str], world: World, algorithms: Sequence[Algorithm], first: dict[str, Any]
+) -> dict[str, Any]:
+    """A slider for each name: a setting of `train` or of an algorithm, or a rule of the world."""
+    own = {p.name: p.default for a in algorithms for p in further_parameters(a)}
+    known = DEFAULTS | own | world.rules | first
+    made = {}
+    for name in [names] if isinstance(names, str) else names:
+        value = known.get(name)
+        if not isinstance(value, int | float | np.number):
+            numeric = ", ".join(n for n, v in known.items() if type(v) in (int, float))
+            raise ValueError(f"There can be no slider for {name!r}. Pick from {numeric}.")
+        if name in CHOICES:
+            made[name] = choice(value, CHOICES[name])
+        elif name.startswith(("alpha", "epsilon", "gamma")):
+            made[name] = slider(float(value), high=highest_gamma(world) if name == "gamma" else 1.0)
+        elif name in RANGES:
+            made[name] = slider(float(value), *RANGES[name])
+        elif isinstance(value, int) and name not in ("initial_q", *world.rules):
+            made[name] = slider(value, min(value, 1), max(10, 4 * value), 1)
+        else:
+            reach = max(10.0, 2.0 * abs(float(value)))
+            made[name] = slider(float(value), -reach, reach, 0.1)
+    return made
+
+
+def highest_gamma(world: World) -> float:
+    try:
+        return check_learnable(world, 1.0)
+    except ValueError:
+        return 0.99
+
+
+def train_within_budget(
+    world: World, algorithm: Algorithm, settings: dict[str, Any], share: int = 1
+) -> tuple[Runs, str]:
+    """Train on one `share`-th of the budget. The words say what had to be left out, if anything."""
+    fast = is_compiled(algorithm) and settings.get("compiled", True)
+    budget = (
+        (COMPILED_BUDGET if algorithm in ALGORITHMS else CHECKED_BUDGET) if fast else PLAIN_BUDGET
+    )
+    own = {p.name: settings.get(p.name, p.default) for p in further_parameters(algorithm)}
+    budget = max(1, budget // share // (1 + max(0, own.get("planning_steps", 0))))
+    longest = min(settings["max_steps"], budget)
+    runs = train(world, algorithm, **{"budget": budget} | settings | {"max_steps": longest})
+    agents, episodes = runs.steps.shape
+    cuts = [f"trained only {count(agents, 'agent')}"] * (agents < settings.get("runs", 1))
+    cuts += [f"stopped after {count(episodes, 'episode')}"] * (episodes < settings["episodes"])
+    if longest < settings["max_steps"] and runs.steps.max() == longest:
+        cuts.append(f"cut episodes off at {longest:,} steps")
+    return runs, f" To answer quickly, the lab {' and '.join(cuts)}." if cuts else ""

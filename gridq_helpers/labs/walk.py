@@ -1,0 +1,35 @@
+"""`walk`: be the agent, in a world that shows only where you have been."""
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..judging import count
+from ..pictures import draw_path, draw_world
+from ..world import World, reset, step
+from .controls import arrow_pad
+from .live import Lab
+
+
+def walk(world: World, seed: int = 0) -> Lab:
+    """Arrow buttons to move with. The map appears when the episode ends."""
+
+    def draw(ax: Axes, moves: tuple[int, ...]) -> str:
+        rng = np.random.default_rng(seed)
+        states, total, done = [reset(world, rng)], 0.0, False
+        news = "You are in the outlined cell, and the goal is somewhere in the fog. Pick a move."
+        for action in moves:
+            state, reward, done = step(world, states[-1], action, rng)
+            total, blocked = total + reward, state == states[-1]
+            states.append(state)
+            news = f"{'Blocked! ' * blocked}That move paid {reward:g}. Total so far: {total:g}."
+            if done:
+                where = "the goal" if state in world.goal_states else "a trap"
+                took = count(len(states) - 1, "move")
+                news = f"You found {where} in {took}, for a total of {total:g}. Reset to try again."
+                break
+        draw_world(world, ax, labels=None, seen=None if done else states, mark=states[-1])
+        draw_path(world, states, ax)
+        return news
+
+    pad = arrow_pad(world, lambda action: setattr(pad, "value", (*pad.value, action)))
+    return Lab(draw, (world,), {"moves": pad})

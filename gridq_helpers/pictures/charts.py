@@ -1,0 +1,210 @@
+"""Pictures that are not maps: learning curves, matrices, sweeps and graphs of states."""
+
+import math
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
+from matplotlib.patches import Polygon
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullLocator
+from matplotlib.transforms import Affine2D, ScaledTranslation
+from numpy.typing import ArrayLike
+
+from ..experiments import Sweep, label
+from ..world import Array
+from . import marks
+from .figures import FAINT, GREEN, INK, LINES, ORANGE, PIXELS_PER_INCH, caption, panels
+from .marks import NUMBERS_NEED, short
+
+DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
+MOST_POINTS = 250
+
+
+def draw_curves(
+    curves: ArrayLike | Mapping[str, ArrayLike],
+    ax: Axes | None = None,
+    *,
+    x: ArrayLike | None = None,
+    xlabel: str = "episode",
+    ylabel: str = "",
+    band: float = 80,
+    smooth: int = 1,
+    log: bool = False,
+    xlim: tuple[float, float] | None = None,
+    ylim: tuple[float, float] | None = None,
+    level: float | None = None,
+    title: str | None = None,
+) -> None:
+    """Curves of the shape (runs, episodes), or a dict of them by name.
+
+    The line is the mean of the runs, and the band holds the middle `band` percent of them.
+    `smooth` averages that many episodes into each point. `level` is a dotted line to compare with.
+    """
+    named = curves if isinstance(curves, Mapping) else {"": curves}
+    tables = {name: np.atleast_2d(np.asarray(curve, float)) for name, curve in named.items()}
+    if not tables or any(table.ndim != 2 or not table.size for table in tables.values()):
+        raise ValueError("A curve needs the shape (runs, episodes), as runs.steps has.")
+    ax, longest = ax or panels("wide"), max(table.shape[1] for table in tables.values())
+    xs = np.arange(1.0, longest + 1) if x is None else np.asarray(x, float)
+    if xs.shape != (longest,):
+        raise ValueError(f"x needs one value for each of the curve's {longest} points.")
+    group, key, drawn = max(smooth, math.ceil(longest / MOST_POINTS)), [], []
+    for n, (name, table) in enumerate(tables.items()):
+        at, table = grouped(xs[: table.shape[1]], group), grouped(table, group)
+        style = {"color": LINES[n % len(LINES)], "linestyle": DASHES[n % len(DASHES)]}
+        drawn.append(mean := table.mean(axis=0))
+        if len(table) > 1 and band:
+            cut = int((len(table) - 1) * (100 - band) / 200 + 0.5)
+            low, high = np.sort(table, axis=0)[[cut, -1 - cut]]
+            edge = np.column_stack([np.r_[at, at[::-1]], np.r_[low, high[::-1]]])
+            ax.add_artist(Polygon(edge, facecolor=style["color"], alpha=0.18, linewidth=0))
+            drawn += [low, high]
+        dot = "o" if len(at) <= 12 else ""
+        marks.line(
+            ax, np.c_[at, mean], clip_on=True, linewidth=1.7, marker=dot, markersize=3, **style
+        )
+        key += [(name, style)] * bool(name)
+    xlim = xlim or (xs.min(), max(xs.max(), xs.min() + (longest == 1)))
+    if level is not None:
+        marks.line(
+            ax, np.c_[xlim, [level] * 2], clip_on=True, color=INK, linewidth=1, linestyle=":"
+        )
+        drawn.append(np.array([level]))
+    many = max(map(len, tables.values()))
+    if many > 1:
+        sizes = {len(table) for table in tables.values()}
+        runs = f"{many:,} runs" if len(sizes) == 1 else "runs"
+        key.append((f"mean of {runs}" + f"; band: middle {band:g}%" * bool(band), {}))
+    xlabel += f" (means of {group})" * (group > 1)
+    chart(ax, xlabel, ylabel, log, xlim, ylim or round_limits(np.concatenate(drawn), log))
+    legend(ax, key)
+    names = f" for {', '.join(tables)}" * any(tables)
+    caption(ax, title, f"A chart of {ylabel or 'values'} by {xlabel}{names}")
+
+
+def grouped(table: Array, size: int) -> Array:
+    firsts = np.arange(0, table.shape[-1], size)
+    return np.add.reduceat(table, firsts, axis=-1) / np.diff([*firsts, table.shape[-1]])
+
+
+def round_limits(values: Array, log: bool) -> tuple[float, float]:
+    """Round ends with room for the legend, so that a lab's axes mostly hold still."""
+    values = values[np.isfinite(values) & ((values > 0) | (not log))]
+    low, high = (values.min(), values.max()) if values.size else (1, 1)
+    if log:
+        return 10 ** np.floor(np.log10(low)), 10 ** np.ceil(np.log10(2 * high))
+    ticks = MaxNLocator(5).tick_values(low, high + 0.2 * ((high - low) or 1))
+    return ticks[0], ticks[-1]
+
+
+def chart(ax: Axes, xlabel: str, ylabel: str, log: bool, xlim: Any, ylim: Any) -> None:
+    if ax.get_gid() != (wanted := repr((xlabel, ylabel, log))):
+        ax.set(gid=wanted, yscale="log" if log else "linear")
+        ax.set_xlabel(xlabel, fontsize=9.5, parse_math=False)
+        ax.set_ylabel(ylabel, fontsize=9.5, parse_math=False, labelpad=2)
+        ax.yaxis.set_major_formatter(FuncFormatter(tick_label))
+        ax.yaxis.set_minor_locator(NullLocator())
+        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+        ax.grid(color="#e8ebef", linewidth=0.6)
+        ax.set_axisbelow(True)
+    ax.set(xlim=xlim, ylim=ylim)
+
+
+def tick_label(value: float, _: Any) -> str:
+    text = f"{value / 1000:g}k" if 1e4 <= abs(value) < 1e7 else f"{value + 0.0:g}"
+    return text.replace("-", "−")
+
+
+def legend(ax: Axes, entries: list[tuple[str, dict[str, Any]]]) -> None:
+    """A key along the top of a chart. matplotlib's own takes a third of a lab's frame."""
+    pixels: Any = Affine2D().scale(1 / PIXELS_PER_INCH, -1 / PIXELS_PER_INCH)
+    pixels += ax.figure.dpi_scale_trans + ScaledTranslation(0, 1, ax.transAxes)
+    room, x, y, size = ax.bbox.width / ax.figure.dpi * PIXELS_PER_INCH, 6.0, 8.0, 11.5
+    for text, style in entries:
+        shape, width = marks.word(str(text), 0)
+        fitted = min(size - 1.5 * (not style), (room - 8 - 24 * bool(style)) / width)
+        if x > 6 and x + 24 * bool(style) + width * fitted > room:
+            x, y = 6, y + 15
+        if style:
+            marks.line(ax, [(x, y), (x + 19, y)], transform=pixels, linewidth=1.7, **style)
+            x += 24
+        marks.stamp(ax, [shape], [(x, y)], fitted, INK if style else FAINT, offset_transform=pixels)
+        x += width * fitted + 14
+
+
+def numbers(ax: Axes, table: Array, shown: Array, pixels: float) -> None:
+    """Shaded cells with their numbers; those not `shown` are white and faint."""
+    colors = np.tile(to_rgba("white"), (*table.shape, 1))
+    colors[shown] = marks.shade(table[shown]) * 0.97 + (0, 0, 0, 0.03)
+    marks.paint(ax, colors, pixels)
+    if pixels >= NUMBERS_NEED:
+        for mask, color in ((shown, INK), (~shown, "#9aa3ae")):
+            texts, xy = [short(value) for value in table[mask]], np.argwhere(mask)[:, ::-1]
+            marks.write(ax, texts, xy, min(0.42 * pixels, 15), 0.86 * pixels, color)
+
+
+def draw_matrix(
+    matrix: ArrayLike,
+    ax: Axes | None = None,
+    *,
+    allowed: ArrayLike | None = None,
+    row: int | None = None,
+    columns: Sequence[str] | None = None,
+    title: str | None = None,
+) -> None:
+    """A table with a row for each state. Entries not `allowed` are faint; `row` is outlined.
+
+    The columns are states too, unless `columns` names them.
+    """
+    matrix = np.asarray(matrix, float)
+    shown = np.ones(matrix.shape, bool) if allowed is None else np.asarray(allowed, bool)
+    if matrix.ndim != 2 or shown.shape != matrix.shape:
+        raise ValueError(
+            f"A matrix and its mask need one 2-D shape: {matrix.shape}, {shown.shape}."
+        )
+    ax, ticks = ax or panels("square"), columns and (range(len(matrix)), tuple(columns))
+    labels = ("state", "action") if columns else ("from state", "to state")
+    numbers(ax, matrix, shown, marks.frame(ax, matrix.shape, labels, ticks))
+    if row is not None:
+        marks.outline(ax, row, 0, matrix.shape[1], ORANGE)
+    alt = "A {}x{} table whose largest entry is {}".format(*matrix.shape, short(matrix.max()))
+    caption(ax, title, alt)
+
+
+def draw_sweep(sweep: Sweep, ax: Axes | None = None, *, title: str | None = None) -> None:
+    """A heat map of the mean score at each pair of settings, with the highest outlined."""
+    ax, mean, (rows, columns) = ax or panels("square"), sweep.mean, sweep.settings
+    ticks = [[label(n, v).split(" = ")[-1] for v in values] for n, values in sweep.settings.items()]
+    numbers(ax, mean, np.isfinite(mean), marks.frame(ax, mean.shape, (rows, columns), ticks))
+    row, column = divmod(int(np.nan_to_num(mean, nan=-np.inf).argmax()), mean.shape[1])
+    marks.outline(ax, row, column)
+    best = f"highest at {rows} {ticks[0][row]} and {columns} {ticks[1][column]}"
+    caption(ax, title, f"A heat map of the mean score of {sweep.scores.shape[2]} runs, {best}")
+
+
+def draw_graph(
+    allowed: ArrayLike,
+    places: Sequence[tuple[float, float]],
+    ax: Axes | None = None,
+    *,
+    goal: int | None = None,
+    title: str | None = None,
+) -> None:
+    """States as circles at (x, y) `places`, with an arrow for each allowed move."""
+    ax, xy = ax or panels("chart"), np.array(places, float)
+    arrow = {"arrowstyle": "-|>", "color": INK, "shrinkA": 15, "shrinkB": 15}
+    for here, there in np.argwhere(allowed):
+        if here != there:
+            ax.annotate("", xy[there], xy[here], arrowprops=arrow)
+        else:
+            ax.annotate("↺", xy[here], (12, -7), textcoords="offset points", fontsize=22, color=INK)
+    colors = [GREEN if state == goal else "#b5d5f0" for state in range(len(xy))]
+    marks.stamp(ax, [marks.DISC] * len(xy), xy, 19, colors)
+    inks = ["white" if state == goal else INK for state in range(len(xy))]
+    marks.write(ax, [str(state) for state in range(len(xy))], xy, 17, 30, inks)
+    low, high = xy.min(axis=0) - 0.4, xy.max(axis=0) + 0.4
+    ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
+    ax.set_axis_off()
+    caption(ax, title, f"{len(xy)} states joined by {np.count_nonzero(allowed)} allowed moves")

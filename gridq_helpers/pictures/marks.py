@@ -1,0 +1,143 @@
+"""Cells, numbers and arrows, each drawn as one collection: a hundred Text artists are too slow."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.font_manager import FontProperties
+from matplotlib.image import AxesImage
+from matplotlib.lines import Line2D
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import Affine2D
+
+from ..world import Array
+from .figures import INK, PIXELS_PER_INCH, SHADES
+
+FONT = FontProperties(family="DejaVu Sans", size=text_to_path.FONT_SCALE)
+NUMBERS_NEED, ARROWS_NEED = 21, 9  # pixels a cell; in smaller cells they are left out
+DISC = Path.unit_circle()
+
+
+def short(number: float, digits: int = 3) -> str:
+    """A number in about so many digits."""
+    size = abs(number)
+    if 10 ** (digits - 1) <= size < 1e5:
+        text = f"{number:.0f}"
+    else:
+        kept = digits if 0.1 <= size < 100 else digits - 1 if 0.01 <= size < 1 else 1
+        text = f"{number + 0.0:.{kept}g}"
+    return text.replace("e+0", "e").replace("e-0", "e-").replace("-", "−").replace("inf", "∞")
+
+
+@lru_cache(1024)
+def letter(character: str) -> tuple[Array, Array, float]:
+    vertices, codes = text_to_path.get_text_path(FONT, character)
+    advance = text_to_path.get_text_width_height_descent(f"|{character}|", FONT, False)[0]
+    advance -= text_to_path.get_text_width_height_descent("||", FONT, False)[0]
+    size = FONT.get_size()
+    return np.reshape(vertices, (-1, 2)) / size, np.array(codes, np.uint8), advance / size
+
+
+@lru_cache(2048)
+def word(text: str, align: float = 0.5) -> tuple[Path, float]:
+    """The outline of some text one unit high, and its width. `align` 0 starts it at the origin."""
+    outlines, codes, advances = zip(*map(letter, text or " "), strict=True)
+    edges = np.cumsum([0, *advances])
+    lefts = edges[:-1] - align * edges[-1]
+    vertices = [outline + (x, -0.36) for outline, x in zip(outlines, lefts, strict=True)]
+    return Path(np.concatenate(vertices), np.concatenate(codes)), edges[-1]
+
+
+def stamp(ax: Axes, shapes: Sequence[Path], xy: Any, size: float, color: Any, **style: Any) -> None:
+    """Draw shapes at data positions, `size` pixels to their unit."""
+    if len(shapes):
+        scale = Affine2D().scale(size / PIXELS_PER_INCH) + ax.figure.dpi_scale_trans
+        style = {"offset_transform": ax.transData, "zorder": 4, "clip_on": False} | style
+        marks = PathCollection(shapes, offsets=xy, facecolors=color, linewidths=0, **style)
+        marks.set_transform(scale)
+        marks.set_in_layout(False)
+        marks.set_snap(False)
+        ax.add_collection(marks, autolim=False)
+
+
+def write(
+    ax: Axes, texts: Sequence[str], xy: Any, size: float, room: float, color: Any = INK
+) -> None:
+    """Centred labels, `size` pixels high or as large as fits in `room` pixels across."""
+    if len(texts):
+        shapes, widths = zip(*map(word, texts), strict=True)
+        usual = sorted(widths)[len(widths) * 4 // 5]  # a few long labels should not shrink the rest
+        size = min(size, room / usual)
+        fitted = [
+            shape
+            if size * width <= room
+            else Path(shape.vertices * room / size / width, shape.codes)
+            for shape, width in zip(shapes, widths, strict=True)
+        ]
+        stamp(ax, fitted, xy, size, color)
+
+
+def frame(ax: Axes, shape: tuple[int, ...], labels: tuple[str, str], ticks: Any = None) -> float:
+    """Set up axes for a table of cells, unless they already are. Returns a cell's pixels."""
+    rows, columns = shape
+    if ax.get_gid() != (wanted := repr((shape, labels, ticks))):
+        ax.set(gid=wanted, xlim=(-0.5, columns - 0.5), ylim=(rows - 0.5, -0.5), aspect="equal")
+        ax.spines[:].set_visible(False)
+        ax.tick_params(length=0, labelsize=9)
+        for n, axis in enumerate([ax.yaxis, ax.xaxis]):
+            axis.set_label_text(labels[n], fontsize=9, parse_math=False)
+            if ticks:
+                axis.set_ticks(range(shape[n]), ticks[n], parse_math=False)
+            else:
+                bins = shape[n] if shape[n] <= 12 else 6
+                axis.set_major_locator(MaxNLocator(bins, integer=True, min_n_ticks=1))
+    box = ax.get_position(original=True).transformed(ax.figure.transSubfigure)
+    return min(box.width / columns, box.height / rows) / ax.figure.dpi * PIXELS_PER_INCH
+
+
+def shade(values: Array, limits: tuple[float, float] | None = None) -> Array:
+    """Colours from pale (lowest) to blue (highest)."""
+    finite = values[np.isfinite(values)]
+    low, high = limits or ((finite.min(), finite.max()) if finite.size else (0, 0))
+    return SHADES(np.nan_to_num((values - low) / ((high - low) or 1)).clip(0, 1))
+
+
+def paint(ax: Axes, colors: Array, pixels: float) -> None:
+    """Fill each cell with its colour."""
+    rows, columns = colors.shape[:2]
+    if pixels < ARROWS_NEED:
+        image = AxesImage(ax, interpolation="nearest" if pixels >= 0.5 else "antialiased")
+        image.set(
+            data=(colors * 255).astype(np.uint8), extent=(-0.5, columns - 0.5, rows - 0.5, -0.5)
+        )
+        ax.add_image(image)
+        return
+    corners = np.dstack(np.meshgrid(np.arange(columns + 1), np.arange(rows + 1))) - 0.5
+    mesh = QuadMesh(corners, facecolors=colors.reshape(-1, 4), antialiased=False, zorder=0)
+    mesh.set_edgecolor("none")
+    ax.add_collection(mesh, autolim=False)
+    across = [(x, y) for y in corners[:, 0, 1] for x in (-0.5, columns - 0.5, np.nan)]
+    down = [(x, y) for x in corners[0, :, 0] for y in (-0.5, rows - 0.5, np.nan)]
+    line(ax, across + down, color="#aeb8c4", linewidth=min(0.7, pixels / 40), zorder=1, snap=True)
+
+
+def line(ax: Axes, points: Any, **style: Any) -> None:
+    ax.add_artist(Line2D(*np.transpose(points), **{"clip_on": False} | style))
+
+
+def outline(ax: Axes, row: float, column: float, columns: int = 1, color: str = INK) -> None:
+    """A box round one cell, or round several in a row."""
+    left, right, top, bottom = column - 0.5, column + columns - 0.5, row - 0.5, row + 0.5
+    corners = [(left, top), (right, top), (right, bottom), (left, bottom), (left, top)]
+    line(ax, corners, color=color, linewidth=2, zorder=5)
+
+
+def pointing(shape: list[tuple[float, float]], move: tuple[float, float]) -> Path:
+    """A shape that points right, turned to point along a (row, column) move."""
+    down, right = move
+    return Path(np.array([*shape, shape[0]]) @ [[right, -down], [down, right]], closed=True)

@@ -1,0 +1,90 @@
+"""Starts the gridq course. It needs nothing but Python 3.11 or later.
+
+python run.py                  open the course in JupyterLab
+python run.py test             run every test (further words go to pytest)
+python run.py export FOLDER    write the lessons as web pages
+python run.py refresh          run the lessons again and save their outputs
+python run.py gridq ...        the `gridq` command, as in: python run.py gridq my-copy
+"""
+
+import os
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+ENVIRONMENT = ROOT / ".gridq-env"
+PYTHON = ENVIRONMENT / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
+INSTALLING = ENVIRONMENT / "install-unfinished"
+
+
+def install(requirements: str) -> None:
+    """Bring the private environment up to one requirements file."""
+    stamp, home = ENVIRONMENT / requirements, ENVIRONMENT / "made-for"
+    wanted = (ROOT / requirements).read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    sound = PYTHON.exists() and not INSTALLING.exists() and holds(home, bytes(ROOT))
+    if sound and holds(stamp, wanted):
+        return
+    if not sound:  # new, moved, or cut off halfway
+        say(f"Making a private Python environment in {ENVIRONMENT}")
+        subprocess.run([sys.executable, "-m", "venv", "--clear", str(ENVIRONMENT)], check=True)
+    INSTALLING.touch()
+    say(f"Installing {requirements}. This needs the internet and a few minutes, once.")
+    subprocess.run([str(PYTHON), "-m", "pip", "install", "-r", requirements], cwd=ROOT, check=True)
+    home.write_bytes(bytes(ROOT))
+    stamp.write_bytes(wanted)
+    INSTALLING.unlink()
+
+
+def holds(file: Path, content: bytes) -> bool:
+    return file.exists() and file.read_bytes() == content
+
+
+def say(message: str) -> None:
+    print(f"gridq: {message}", flush=True)
+
+
+def python(*arguments: str, cwd: "Path | None" = None) -> int:
+    """Run the private Python as if its environment were activated."""
+    path = os.pathsep.join([str(PYTHON.parent), os.environ.get("PATH", "")])
+    child = subprocess.Popen([str(PYTHON), *arguments], cwd=cwd, env={**os.environ, "PATH": path})
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C reaches the child, which asks first
+    signal.signal(signal.SIGTERM, lambda *_: child.terminate())
+    return child.wait()
+
+
+def main(command: str = "open", *rest: str) -> int:
+    if command.startswith("--") and command != "--help":  # an option for JupyterLab
+        command, rest = "open", (command, *rest)
+    actions = {
+        "open": ["-m", "gridq_classroom", "open", str(ROOT / "notebooks")],
+        "test": ["-m", "pytest", "-n", "auto", "--maxprocesses=4", "--dist", "loadscope"],
+        "export": ["-m", "gridq_classroom", "export"],
+        "refresh": [str(ROOT / "tools" / "refresh.py")],
+        "gridq": ["-m", "gridq_classroom"],
+    }
+    if command not in actions:
+        print(__doc__)
+        return 0 if command in ("--help", "-h") else 2
+    install("requirements.txt")
+    grading = command == "gridq" and rest[:1] in (("new-course",), ("release",), ("grade",))
+    if command == "test" or grading:
+        install("requirements-test.txt")
+        hide = ["disable", "--level=sys_prefix", "@jupyter/nbgrader"]  # learners need no such menus
+        python("-m", "jupyterlab.labextensions", *hide)
+    return python(*actions[command], *rest, cwd=ROOT if command == "test" else None)
+
+
+if __name__ == "__main__":
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit(f"gridq needs Python 3.11 or later, and this is {sys.version.split()[0]}.")
+    try:
+        sys.exit(main(*sys.argv[1:]))
+    except KeyboardInterrupt:
+        sys.exit("\ngridq: Stopped. Run the same command again to finish the set-up.")
+    except (subprocess.CalledProcessError, OSError) as error:
+        sys.exit(
+            f"gridq: The set-up failed: {error}\nCheck that you are online and may write to this "
+            "folder (on Debian or Ubuntu, also install python3-venv), then run the command again."
+        )

@@ -1,0 +1,116 @@
+"""A throwaway JupyterLab on localhost, driven by Chromium, for browser tests and benchmarks."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import nbformat
+from playwright.sync_api import BrowserContext, Page, sync_playwright
+
+from gridq_classroom.lessons import lessons
+
+CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+SETTINGS = {
+    "notebook-extension/tracker": {"windowingMode": "none"},  # every cell stays in the page
+    "apputils-extension/notification": {"fetchNews": "false", "checkForUpdates": False},
+}
+KERNEL_IS_IDLE = """() =>
+    window.jupyterapp?.shell.currentWidget?.sessionContext?.session?.kernel?.status === 'idle'"""
+
+
+@dataclass
+class Jupyter:
+    context: BrowserContext
+    url: str
+    token: str
+    folder: Path  # holds a copy of the lessons
+
+    @contextmanager
+    def notebook(self, name: str, run: bool = True) -> Iterator[Page]:
+        """A notebook open in a page of its own, with all its cells run."""
+        with self.context.new_page() as page:
+            page.goto(
+                f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}"
+            )
+            page.wait_for_function(KERNEL_IS_IDLE)
+            if run:
+                command(page, "notebook:run-all-cells")
+            try:
+                yield page
+            finally:
+                page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll().then(() => 0)")
+
+    def cells(self, *sources: str) -> Any:
+        """Like `notebook`, for a new one made of these code cells."""
+        name = f"{secrets.token_hex(4)}.ipynb"
+        notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
+        notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
+        nbformat.write(notebook, self.folder / name)
+        return self.notebook(name)
+
+
+def command(page: Page, name: str, **arguments: Any) -> None:
+    page.evaluate("([n, a]) => jupyterapp.commands.execute(n, a).then(() => 0)", [name, arguments])
+
+
+def server_url(runtime: Path, server: subprocess.Popen) -> str:
+    for _ in range(600):
+        for file in runtime.glob("jpserver-*.json"):
+            if text := file.read_text():
+                return json.loads(text)["url"]
+        if server.poll() is not None:
+            break
+        time.sleep(0.1)
+    raise RuntimeError(f"JupyterLab did not start:\n{(runtime / 'log').read_text()}")
+
+
+@contextmanager
+def jupyter_lab(width: int = 1280, height: int = 900, density: float = 1) -> Iterator[Jupyter]:
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as temporary:
+        home, token = Path(temporary), secrets.token_hex(16)
+        for name, values in SETTINGS.items():
+            file = home / f"lab/user-settings/@jupyterlab/{name}.jupyterlab-settings"
+            file.parent.mkdir(parents=True)
+            file.write_text(json.dumps(values))
+        (folder := home / "course").mkdir()
+        for lesson in lessons():
+            shutil.copy(lesson, folder)
+        flags = [
+            "--no-browser",
+            "--allow-root",
+            "--ip=127.0.0.1",
+            "--port=0",
+            "--expose-app-in-browser",
+        ]
+        private = {f"JUPYTER_{kind}_DIR": temporary for kind in ("CONFIG", "RUNTIME", "DATA")}
+        with open(home / "log", "w") as log:
+            server = subprocess.Popen(
+                [sys.executable, "-m", "jupyterlab", *flags, "--LabApp.extension_manager=readonly"],
+                cwd=folder,
+                env=os.environ | private | {"JUPYTER_TOKEN": token},
+                stdout=log,
+                stderr=log,
+            )
+        try:
+            url = server_url(home, server)
+            with sync_playwright() as playwright:
+                flags = ["--disable-gpu", "--disable-background-networking", OFFLINE]
+                browser = playwright.chromium.launch(executable_path=CHROMIUM, args=flags)
+                viewport: Any = {"width": width, "height": height}
+                context = browser.new_context(viewport=viewport, device_scale_factor=density)
+                context.set_default_timeout(90_000)
+                yield Jupyter(context, url, token, folder)
+        finally:
+            server.terminate()
+            server.wait(60)

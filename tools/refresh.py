@@ -1,0 +1,35 @@
+"""Runs lessons and saves their outputs, the same bytes each time. Names may pick some: 03 04."""
+
+import os
+import sys
+import time
+from pathlib import Path
+
+import nbformat
+from nbclient import NotebookClient
+
+from gridq_classroom.lessons import lessons
+
+WIDGET = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh(path: Path) -> None:
+    notebook = nbformat.read(path, 4)
+    options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
+    NotebookClient(notebook, timeout=120, **options).execute(cwd=path.parent)
+    notebook.metadata.language_info = {"name": "python"}
+    for cell in notebook.cells:
+        for data in (output.get("data", {}) for output in cell.get("outputs", [])):
+            data.pop(WIDGET, None)  # saved, it would reopen as "model not found"
+            if "image/png" in data:
+                data.pop("text/html", None)  # the same picture again
+    nbformat.write(notebook, path)
+
+
+if __name__ == "__main__":
+    os.environ["TQDM_DISABLE"] = "1"
+    for lesson in lessons():
+        if not sys.argv[1:] or any(name in lesson.name for name in sys.argv[1:]):
+            began = time.perf_counter()
+            refresh(lesson)
+            print(f"{lesson.name}: {time.perf_counter() - began:.1f} s")
