@@ -26,6 +26,7 @@ from .learning import (
     q_update,
     sarsa,
 )
+from .matrices import greedy_route, reward_matrix, state_values, value_iteration
 from .mazes import maze
 from .pictures import (
     draw_arrows,

@@ -24,7 +24,7 @@ def whole(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
     if not isinstance(value, Real) or value % 1 != 0 or not least <= float(value) <= most:
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most:,}"
         raise ValueError(f"{name} must be a whole number {span}, but it is {value!r}.")
-    return math.floor(value)
+    return int(math.floor(value))
 
 
 def fits_in_memory(size: float, what: str, mend: str) -> None:

@@ -17,6 +17,8 @@ from .driver import Algorithm, drive, pick, rebind
 from .world import Array, World
 
 SOURCES = ("world.py", "learning.py", "driver.py", "compiling.py")
+# Counting references to array views would cost four fifths of the time. `_nrt` is semi-private.
+INLINED = {"_nrt": False, "forceinline": True}
 
 
 class Tables(NamedTuple):
@@ -37,7 +39,7 @@ class Streams(NamedTuple):
     state: Array
 
 
-@overload_method(types.BaseNamedTuple, "random", jit_options={"_nrt": False, "forceinline": True})
+@overload_method(types.BaseNamedTuple, "random", jit_options=INLINED)  # type: ignore[call-arg]
 def _random(rng):  # type: ignore[no-untyped-def]
     def random(rng):  # type: ignore[no-untyped-def]
         a, b, c, count = rng.state[0], rng.state[1], rng.state[2], rng.state[3]
@@ -92,8 +94,7 @@ def tables(world: World) -> Tables:
 @cache
 def built_in(algorithm: Algorithm, n_actions: int) -> Callable[..., None]:
     """The driver for one of our algorithms: unchecked, inlined, and cached on disk."""
-    # Counting references to array views would cost four fifths of the time.
-    rule = jit(algorithm, {}, _nrt=False, forceinline=True, error_model="numpy")
+    rule = jit(algorithm, {}, error_model="numpy", **INLINED)
     driver = rebind(drive, algorithm=rule, n_actions=n_actions)
     # numba's cache watches the driver's own file only, so the name stands for the others.
     text = b"".join(Path(__file__).with_name(name).read_bytes() for name in SOURCES)

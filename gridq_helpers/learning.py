@@ -151,8 +151,8 @@ class Model(NamedTuple):
     reward: Array
     next_state: Array
     done: Array
-    pairs: Array  # the (state, action) pairs tried so far, in its first count[0] rows
-    count: Array
+    pairs: Array  # the (state, action) pairs tried so far, in its first known[0] rows
+    known: Array
 
 
 def empty_model(world: World) -> Model:
@@ -168,9 +168,9 @@ def remember(
     """Write one real step into the model."""
     if not model.tried[state, action]:
         model.tried[state, action] = True
-        model.pairs[model.count[0], 0] = state
-        model.pairs[model.count[0], 1] = action
-        model.count[0] += 1
+        model.pairs[model.known[0], 0] = state
+        model.pairs[model.known[0], 1] = action
+        model.known[0] += 1
     model.reward[state, action] = reward
     model.next_state[state, action] = next_state
     model.done[state, action] = done
@@ -178,7 +178,7 @@ def remember(
 
 def imagine(model: Model, rng: Generator) -> tuple[int, int, float, int, bool]:
     """One remembered step, picked at random."""
-    row = int(rng.random() * model.count[0])
+    row = int(rng.random() * model.known[0])
     state, action = model.pairs[row, 0], model.pairs[row, 1]
     reward, next_state = model.reward[state, action], model.next_state[state, action]
     return state, action, reward, next_state, model.done[state, action]

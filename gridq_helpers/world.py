@@ -51,7 +51,7 @@ class World:
     def __post_init__(self) -> None:
         # Compiled code trusts every index, so the tables are checked here and then locked.
         for name, kind in TABLES.items():
-            table = np.array(getattr(self, name), kind, order="C")
+            table: Array = np.array(getattr(self, name), kind, order="C")
             table.flags.writeable = False
             object.__setattr__(self, name, table)
         shapes = {table.shape for table in (self.probability, self.next_state, self.done)}

@@ -15,8 +15,9 @@ WIDGET = "application/vnd.jupyter.widget-view+json"
 
 def refresh(path: Path) -> None:
     notebook = nbformat.read(path, 4)
-    options = {"record_timing": False, "store_widget_state": False, "coalesce_streams": True}
-    NotebookClient(notebook, timeout=120, **options).execute(cwd=path.parent)
+    NotebookClient(
+        notebook, timeout=120, record_timing=False, store_widget_state=False, coalesce_streams=True
+    ).execute(cwd=path.parent)
     notebook.metadata.language_info = {"name": "python"}
     for cell in notebook.cells:
         for data in (output.get("data", {}) for output in cell.get("outputs", [])):

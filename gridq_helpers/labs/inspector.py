@@ -50,10 +50,11 @@ def witness(
     world: World, algorithm: Algorithm, last: int, moves: dict[int, int], settings: dict[str, Any]
 ) -> Witness:
     """Run the algorithm itself up to step `last`, with the learner's `moves` for its own."""
-    seen, choose = Witness(last), algorithm.__globals__.get("epsilon_greedy")
+    seen, settings = Witness(last), {**settings, "episodes": LAST_STEP + 1, "runs": 1}
 
     def steer(values: Array, epsilon: float, rng: Any) -> int:
-        return moves.get(len(seen.steps), choose(values, epsilon, rng))  # type: ignore[misc]
+        own = algorithm.__globals__["epsilon_greedy"](values, epsilon, rng)
+        return moves.get(len(seen.steps), own)
 
     steered = rebind(algorithm, epsilon_greedy=steer) if moves else algorithm
 
@@ -63,7 +64,7 @@ def witness(
         return steered(watched, q, rng, alpha, *rest)
 
     with contextlib.suppress(SeenEnough):
-        train(world, play, **settings | {"episodes": LAST_STEP + 1, "runs": 1})
+        train(world, play, **settings)
         raise ValueError("This algorithm never calls step, so there is nothing to inspect.")
     return seen
 
@@ -106,12 +107,12 @@ def inspector(
         earlier = tuple(move for move in controls["moves"].value if move[0] < now)
         made.set(moves=(*earlier, (now, action)), step=now + 1)
 
-    controls = {"step": player(LAST_STEP, step, interval=700)}
+    controls: dict[str, Any] = {"step": player(LAST_STEP, step, interval=700)}
     if (
         "epsilon_greedy" in algorithm.__code__.co_names
         and "epsilon_greedy" in algorithm.__globals__
     ):
-        controls["moves"] = arrow_pad(world, choose)  # type: ignore[assignment]
+        controls["moves"] = arrow_pad(world, choose)
     others = sliders_for(sliders, world, [algorithm], first) | {"seed": new_seeds(first["seed"])}
     made = Lab(draw, (world, world), controls | others, lines=5)
     return made

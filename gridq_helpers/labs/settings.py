@@ -56,7 +56,8 @@ def check_settings(world: World, algorithms: list[Algorithm], first: dict[str, A
     """Raise now if `train` would refuse these settings, without running a learner's code."""
     for algorithm in algorithms:
         idle = wraps(algorithm)(lambda *_: (0.0, 1))
-        chosen = for_algorithm(algorithm, algorithms, first) | {"budget": 1, "compiled": False}
+        chosen = for_algorithm(algorithm, algorithms, first)
+        chosen.update(budget=1, compiled=False)
         train(world, idle, **{name: v for name, v in chosen.items() if name not in world.rules})
 
 
@@ -104,7 +105,8 @@ def train_within_budget(
     own = {p.name: settings.get(p.name, p.default) for p in further_parameters(algorithm)}
     budget = max(1, budget // share // (1 + max(0, own.get("planning_steps", 0))))
     longest = min(settings["max_steps"], budget)
-    runs = train(world, algorithm, **{"budget": budget} | settings | {"max_steps": longest})
+    limited: dict[str, Any] = {"budget": budget, **settings, "max_steps": longest}
+    runs = train(world, algorithm, **limited)
     agents, episodes = runs.steps.shape
     cuts = [f"trained only {count(agents, 'agent')}"] * (agents < settings.get("runs", 1))
     cuts += [f"stopped after {count(episodes, 'episode')}"] * (episodes < settings["episodes"])

@@ -120,7 +120,7 @@ def tick_label(value: float, _: Any) -> str:
 def legend(ax: Axes, entries: list[tuple[str, dict[str, Any]]]) -> None:
     """A key along the top of a chart. matplotlib's own takes a third of a lab's frame."""
     pixels: Any = Affine2D().scale(1 / PIXELS_PER_INCH, -1 / PIXELS_PER_INCH)
-    pixels += ax.figure.dpi_scale_trans + ScaledTranslation(0, 1, ax.transAxes)
+    pixels += ax.figure.dpi_scale_trans + ScaledTranslation(0, 1, ax.transAxes)  # type: ignore[arg-type]
     room, x, y, size = ax.bbox.width / ax.figure.dpi * PIXELS_PER_INCH, 6.0, 8.0, 11.5
     for text, style in entries:
         shape, width = marks.word(str(text), 0)

@@ -151,7 +151,9 @@ def arrows(ax: Axes, world: World, q: Array, states: Array, shape: Any, pixels: 
             if n in MOVES
         }
         rows, actions = np.nonzero(best_actions(q[states]) & np.isin(range(q.shape[1]), list(ways)))
-        marks.stamp(ax, [ways[a] for a in actions], centres(world, states[rows]), pixels, INK)
+        marks.stamp(
+            ax, [ways[a] for a in actions.tolist()], centres(world, states[rows]), pixels, INK
+        )
 
 
 def draw_values(

@@ -57,7 +57,7 @@ def stamp(ax: Axes, shapes: Sequence[Path], xy: Any, size: float, color: Any, **
     """Draw shapes at data positions, `size` pixels to their unit."""
     if len(shapes):
         scale = Affine2D().scale(size / PIXELS_PER_INCH) + ax.figure.dpi_scale_trans
-        style = {"offset_transform": ax.transData, "zorder": 4, "clip_on": False} | style
+        style = {"offset_transform": ax.transData, "zorder": 4, "clip_on": False, **style}
         marks = PathCollection(shapes, offsets=xy, facecolors=color, linewidths=0, **style)
         marks.set_transform(scale)
         marks.set_in_layout(False)
@@ -74,9 +74,7 @@ def write(
         usual = sorted(widths)[len(widths) * 4 // 5]  # a few long labels should not shrink the rest
         size = min(size, room / usual)
         fitted = [
-            shape
-            if size * width <= room
-            else Path(shape.vertices * room / size / width, shape.codes)
+            Path(shape.vertices * min(1, room / size / width), shape.codes)
             for shape, width in zip(shapes, widths, strict=True)
         ]
         stamp(ax, fitted, xy, size, color)
@@ -127,7 +125,8 @@ def paint(ax: Axes, colors: Array, pixels: float) -> None:
 
 
 def line(ax: Axes, points: Any, **style: Any) -> None:
-    ax.add_artist(Line2D(*np.transpose(points), **{"clip_on": False} | style))
+    style.setdefault("clip_on", False)
+    ax.add_artist(Line2D(*np.transpose(points), **style))
 
 
 def outline(ax: Axes, row: float, column: float, columns: int = 1, color: str = INK) -> None:
