@@ -1,0 +1,16 @@
+"""What a course adds to the helper: exercises, grading and the `gridq` command."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .exercises import Edit, Exercise, Mistake, Question, Verdict, check, quiz, tally
+
+__all__ = ["Edit", "Exercise", "Mistake", "Question", "Verdict", "check", "quiz", "tally"]
+
+
+def __getattr__(name: str) -> Any:
+    # Loaded on first use, so that the `gridq` command starts without numpy or widgets.
+    if name in __all__:
+        return getattr(import_module(".exercises", __name__), name)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -1,0 +1,52 @@
+"""Judges random behaviour from counts of results, with a bound on false alarms."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping
+
+BATCH = 4_000
+LOOKS = (1, 4, 16)  # batches drawn by each look; only a doubtful case goes on to the next
+DOUBTS = (1.5, 4.0, math.inf)  # the surprise at each look that calls for another
+FALSE_ALARM = 1e-7  # for a whole check
+
+
+def surprise(count: int, draws: int, chance: float) -> float:
+    """By Chernoff's bound, a count this far out to one side has a chance below exp(-surprise)."""
+    sides = [(count, chance), (draws - count, 1 - chance)]
+    return sum(
+        seen * math.log(seen / (draws * share)) if share > 0 else math.inf
+        for seen, share in sides
+        if seen
+    )
+
+
+def oddest(counts: Counter[str], chances: Mapping[str, float]) -> tuple[float, str]:
+    """The result whose count is the most surprising, after that surprise."""
+    draws = counts.total()
+    odd = {r: surprise(counts[r], draws, chances.get(r, 0.0)) for r in [*chances, *counts]}
+    result = max(odd, key=lambda r: (odd[r], not chances.get(r), counts[r]))
+    return odd[result], result
+
+
+def alarm(cases: int, results: int) -> float:
+    """The surprise that fails an answer: FALSE_ALARM shared among every test on either side."""
+    return math.log(2 * cases * results * len(LOOKS) / FALSE_ALARM)
+
+
+def bias(counts: Counter[str], chances: Mapping[str, float], cases: int) -> str:
+    """A sentence about the result that came too often or too seldom, or the empty string."""
+    size, result = oddest(counts, chances)
+    if size < alarm(cases, len(chances)):
+        return ""
+    due = f"{chances[result]:.1%} of the time" if chances.get(result) else "never"
+    return (
+        f"The result {result} should come up {due}; you got it in {counts[result]:,} of "
+        f"{counts.total():,} calls ({counts[result] / counts.total():.1%})."
+    )
+
+
+def alike(one: Counter[str], other: Counter[str]) -> bool:
+    """Whether two sets of counts could well have come from the same chances."""
+    both = one + other
+    pooled = {result: count / both.total() for result, count in both.items()}
+    return oddest(one, pooled)[0] + oddest(other, pooled)[0] < 14

@@ -1,0 +1,150 @@
+"""`check`: from an answer to a verdict."""
+
+import dis
+import inspect
+from typing import Any
+
+import numpy as np
+
+from . import progress
+from .comparing import difference, is_list, is_number, plain, shown
+from .course import find
+from .diagnosis import behaves_like, diagnose_function, diagnose_value
+from .exercise import Exercise
+from .running import KEPT_CHARACTERS, Attempt, Crash, attempt
+from .trials import fault, trials
+from .verdict import NOT_STARTED, RIGHT, WRONG, Verdict
+
+IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+PRINTED_LINES = 8
+
+Finding = tuple[str, str, str]  # the state, the words, and the details set in fixed-width type
+UNTOUCHED = (NOT_STARTED, "Put your answer in place of the three dots and run the cell again.", "")
+
+
+def check(name: str | Exercise, answer: Any) -> Verdict:
+    """Check an answer to one of the course's exercises, or to an `Exercise` of your own."""
+    try:
+        exercise = name if isinstance(name, Exercise) else find(name)
+    except LookupError as error:
+        return Verdict(WRONG, str(error))
+    if is_blank(answer):
+        finding = UNTOUCHED
+    elif exercise.cases:
+        finding = check_function(exercise, answer)
+    else:
+        finding = check_value(exercise, answer)
+    progress.record(exercise.name, finding[0])
+    return Verdict(*finding, exercise)
+
+
+def is_blank(answer: Any) -> bool:
+    """Whether this is a stub: three dots, alone or among values, or a function with no body."""
+    if inspect.isfunction(answer):
+        return all(
+            step.opname in IDLE_INSTRUCTIONS
+            and ("CONST" not in step.opname or is_blank(step.argval))
+            for step in dis.get_instructions(answer)
+        )
+    parts = answer.values() if isinstance(answer, dict) else answer if is_list(answer) else ()
+    return answer is ... or answer is None or any(part is ... for part in parts)
+
+
+def check_value(exercise: Exercise, answer: Any) -> Finding:
+    answer = plain(answer)
+    if misfit := wrong_kind(plain(exercise.solution), answer):
+        return WRONG, f"This answer should be {misfit}, but you gave {described(answer)}.", ""
+    if judge := exercise.judge:
+        complaint = attempt(lambda: judge(answer), None).result
+        if isinstance(complaint, Crash):
+            return WRONG, f"Your design could not be tried. {complaint.words}", ""
+        return (WRONG, complaint, "") if complaint else (RIGHT, "Your design does it.", "")
+    # A known wrong number is never taken for a rounding of the right one.
+    for decimals in (None, 0):
+        if not difference(plain(exercise.solution), answer, decimals=decimals):
+            return RIGHT, f"It is {shown(exercise.solution)}.", ""
+        if named := diagnose_value(exercise, answer, decimals):
+            return WRONG, f"It is not {shown(answer)}. {named[0]}", ""
+    return WRONG, f"It is not {shown(answer)}. Work through it again, or open a hint.", ""
+
+
+def wrong_kind(solution: Any, answer: Any) -> str:
+    """What kind of thing the answer should be, if it is not that already."""
+    if is_number(solution) and not (is_number(answer) and np.isfinite(float(answer))):
+        return "one number"
+    if is_list(solution) and not is_list(answer):
+        return "several values, with commas between them"
+    if isinstance(solution, str) and not isinstance(answer, str):
+        return "text in quotes"
+    if isinstance(solution, dict) and not isinstance(answer, dict):
+        return "a dict"
+    return ""
+
+
+def described(answer: Any) -> str:
+    if callable(answer):
+        return "a function"
+    return f"the text {shown(answer)}" if isinstance(answer, str) else shown(answer)
+
+
+def check_function(exercise: Exercise, answer: Any) -> Finding:
+    if complaint := wrong_signature(exercise, answer):
+        return WRONG, complaint, ""
+    tried = trials(exercise, answer)
+    results = [one.result for one in tried]
+    if all(isinstance(r, Crash) and r.kind == "NotImplementedError" for r in results):
+        return NOT_STARTED, "Put your code in place of the line that raises the error.", ""
+    faults = [fault(exercise, index, result) for index, result in enumerate(results)]
+    if not any(faults):
+        held = " What it printed was held back." if any(one.printed for one in tried) else ""
+        return RIGHT, f"Your function passes all {len(faults)} cases.{held}", ""
+    if exercise.given and behaves_like(exercise, results, exercise.given):
+        return NOT_STARTED, "This still behaves like the version you were given. Find its bug.", ""
+    index = next(index for index, text in enumerate(faults) if text)
+    words = [*diagnose_function(exercise, results), faults[index]]
+    line = results[index].line if isinstance(results[index], Crash) else ""
+    details = [line, case_text(exercise, index), prints(tried[index])]
+    return WRONG, " ".join(words), "\n".join(filter(None, details))
+
+
+def wrong_signature(exercise: Exercise, answer: Any) -> str:
+    wanted = exercise.parameters
+    if not callable(answer):
+        return (
+            f"This answer should be a function, but you gave {described(answer)}. "
+            "Hand over the function's name, with no parentheses after it."
+        )
+    try:
+        signature = inspect.signature(answer)
+    except ValueError:
+        return ""  # some built-in functions have none
+    own = list(signature.parameters)
+    needs = f"Your function takes ({', '.join(own)}), but it is called with ({', '.join(wanted)})"
+    try:
+        signature.bind(*wanted)
+    except TypeError:
+        return f"{needs}. Change its def line to match."
+    if own != wanted and sorted(own) == sorted(wanted):
+        return f"{needs}, in that order. Change its def line to match."
+    return ""
+
+
+def case_text(exercise: Exercise, index: int) -> str:
+    lines = ["The smallest case that fails:"]
+    for name, value in exercise.cases[index].items():
+        grid = getattr(value, "grid", None)
+        if grid is not None:
+            text = "\n".join("".join(row) for row in grid)
+        elif isinstance(value, np.ndarray) and value.ndim == 2:
+            text = "[" + ",\n ".join(map(shown, value)) + "]"
+        else:
+            text = shown(value)
+        lines.append(f"    {name} = " + text.replace("\n", "\n" + " " * (len(name) + 7)))
+    return "\n".join(lines)
+
+
+def prints(tried: Attempt) -> str:
+    lines = tried.printed[:KEPT_CHARACTERS].splitlines()
+    if len(lines) > PRINTED_LINES or len(tried.printed) > KEPT_CHARACTERS:
+        lines[PRINTED_LINES:] = ["... and more, which was held back."]
+    return "\n    ".join(["Your code printed:", *lines]) if lines else ""

@@ -1,0 +1,108 @@
+"""What an exercise, a known mistake and a quiz question are made of."""
+
+import ast
+import inspect
+import textwrap
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import KW_ONLY, dataclass
+from typing import Any, NamedTuple
+
+Case = Mapping[str, Any]
+
+
+class Edit(NamedTuple):
+    """A wrong answer, written as the solution with one piece of its text replaced."""
+
+    old: str
+    new: str
+
+
+class Mistake:
+    """What to tell a learner whose answer behaves like any of these wrong answers."""
+
+    def __init__(self, says: str, *answers: Any) -> None:
+        if not isinstance(says, str) or not answers:
+            raise ValueError('Write Mistake("what to say", wrong_answer), with the words first.')
+        self.says, self.answers = says, answers
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Exercise:
+    """One exercise. Its solution is a value to predict, a function to write or a sample design."""
+
+    name: str
+    _: KW_ONLY
+    solution: Any
+    why: str
+    hints: Sequence[str] = ()
+    mistakes: Sequence[Mistake] = ()
+    cases: Sequence[Case] = ()  # a function's arguments by name, the smallest case first
+    given: Edit | None = None  # in a hunt for a bug, the version that the learner is handed
+    observe: Callable[..., Any] | None = None  # (answer, **case) -> what to compare
+    chances: Callable[..., Mapping[Any, float]] | None = None  # (**case) -> each result's chance
+    judge: Callable[[Any], str] | None = None  # (design) -> what is wrong with it, or ""
+
+    def __post_init__(self) -> None:
+        if callable(self.solution) != bool(self.cases):
+            raise ValueError(
+                f"{self.name}: give cases if, and only if, the solution is a function."
+            )
+        if isinstance(self.hints, str):
+            raise ValueError(f"{self.name}: hints is a list of sentences. Put [ ] around it.")
+        for case in self.cases:
+            if not isinstance(case, Mapping) or not (
+                self.observe or {*case, "rng"} == {*self.parameters, "rng"}
+            ):
+                raise ValueError(
+                    f"{self.name}: each case is a dict with the solution's arguments "
+                    f"({', '.join(self.parameters)}), but one is {case!r}."
+                )
+
+    def __repr__(self) -> str:
+        return f"Exercise({self.name!r})"  # the default would print the solution
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(inspect.signature(self.solution).parameters)
+
+    @property
+    def solution_text(self) -> str:
+        """The solution as a learner would type it, without annotations."""
+        if not callable(self.solution):
+            return self.solution if isinstance(self.solution, str) else repr(self.solution)
+        source = textwrap.dedent(inspect.getsource(self.solution))
+        if self.solution.__name__ == "<lambda>":
+            raise ValueError(f"{self.name}: write the solution with def, so that it can be shown.")
+        first: Any = ast.parse(source).body[0]
+        body = source.splitlines()[first.body[0].lineno - 1 :]
+        return "\n".join([f"def {first.name}({', '.join(self.parameters)}):", *body])
+
+    def compiled(self, text: str) -> Any:
+        """The function that a variation on the solution's text defines."""
+        made: dict[str, Any] = {}
+        exec(text, self.solution.__globals__, made)
+        return made[self.solution.__name__]
+
+    def built(self, *answers: Any) -> Any:
+        """A wrong answer ready to try, or None if these edits overlap and cannot all be made."""
+        if not isinstance(answers[0], Edit):
+            return answers[0]
+        text = original = self.solution_text
+        for old, new in answers:
+            if old not in original:
+                raise ValueError(
+                    f"{self.name}: an Edit replaces {old!r}, which the solution lacks."
+                )
+            if old not in text:
+                return None
+            text = text.replace(old, new)
+        return self.compiled(text)
+
+
+class Question:
+    """A multiple-choice question. Each option comes with its explanation; the first is right."""
+
+    def __init__(self, asks: str, options: Mapping[str, str]) -> None:
+        if not isinstance(options, Mapping) or len(options) < 2:
+            raise ValueError("A question needs a dict of two or more options and explanations.")
+        self.asks, self.options, self.right = asks, dict(options), next(iter(options))

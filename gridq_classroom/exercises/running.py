@@ -1,0 +1,98 @@
+"""Runs a learner's code so that an error, an endless loop or a flood of prints does no harm."""
+
+import ctypes
+import io
+import sys
+import threading
+import traceback
+from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
+from types import FrameType
+from typing import Any, NamedTuple
+
+from IPython.utils.capture import capture_output
+
+PATIENCE = 3.0  # seconds for one case
+TICK = 0.02
+KEPT_CHARACTERS = 400
+ENDLESS = "endless"
+
+
+class Crash(NamedTuple):
+    kind: str  # the exception's name, or ENDLESS
+    words: str
+    line: str  # the learner's own line, with its number
+
+
+class Attempt(NamedTuple):
+    result: Any  # or a Crash
+    printed: str
+
+
+class Stop(BaseException):
+    """Thrown into code that has run for too long. `except Exception` does not catch it."""
+
+
+class Sink(io.TextIOBase):
+    """Keeps the beginning of what is printed and drops the rest."""
+
+    kept = ""
+
+    def write(self, text: str) -> int:
+        if len(self.kept) <= KEPT_CHARACTERS:
+            self.kept += text[: KEPT_CHARACTERS + 1]
+        return len(text)
+
+
+def attempt(job: Callable[[], Any], answer: Any, patience: float = PATIENCE) -> Attempt:
+    """Do a job that calls `answer`. It gets a thread, because Windows has no alarm signal."""
+    results: list[Any] = []
+
+    def work() -> None:
+        try:
+            try:
+                results.append(job())
+            except BaseException as error:
+                line = own_line(list(traceback.walk_tb(error.__traceback__)), answer)
+                results.append(Crash(type(error).__name__, str(error)[:KEPT_CHARACTERS], line))
+        except Stop:
+            pass
+
+    worker, sink = threading.Thread(target=work, daemon=True), Sink()
+    stream: Any = sink
+    with redirect_stdout(stream), redirect_stderr(stream), capture_output(False, False):
+        try:
+            worker.start()
+            # Counting ticks, not reading the clock, forgives a machine that stalls or sleeps.
+            for _ in range(round(patience / TICK)):
+                worker.join(TICK)
+                if not worker.is_alive():
+                    return Attempt(results[0], sink.kept)
+            frame = sys._current_frames().get(worker.ident or 0)
+            line = own_line(list(traceback.walk_stack(frame))[::-1], answer)
+        finally:
+            stop(worker)
+    return Attempt(Crash(ENDLESS, f"{patience:g} seconds", line), sink.kept)
+
+
+def stop(worker: threading.Thread) -> None:
+    for _ in range(200):  # again and again, since a bare `except:` may swallow it
+        if not worker.is_alive():
+            return
+        thread = ctypes.c_ulong(worker.ident or 0)
+        ctypes.pythonapi.PyThreadState_SetAsyncExc(thread, ctypes.py_object(Stop))
+        worker.join(0.002)
+
+
+def own_line(frames: list[tuple[FrameType, int]], answer: Any) -> str:
+    """The innermost of these lines that the learner wrote, rather than a library."""
+    home = getattr(answer, "__globals__", None)
+    own = [(f, n) for f, n in frames if f.f_globals is home]
+    own = own or [(f, n) for f, n in frames if f.f_globals.get("__name__") == "__main__"]
+    if not own:
+        return ""
+    frame, number = own[-1]
+    line = traceback.FrameSummary(frame.f_code.co_filename, number, "").line
+    return f"It was at line {number}, in {frame.f_code.co_name}" + (
+        f":\n    {line}" if line else ""
+    )

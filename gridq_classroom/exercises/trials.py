@@ -1,0 +1,105 @@
+"""Tries a function on an exercise's cases, and says how its behaviour differs from the truth."""
+
+import copy
+from collections import Counter
+from functools import cache, partial
+from typing import Any
+
+import numpy as np
+
+from . import chance
+from .comparing import RESULT, difference, plain, shown
+from .exercise import Exercise
+from .running import ENDLESS, PATIENCE, Attempt, Crash, attempt
+
+
+def arguments(exercise: Exercise, index: int, batch: int = 0) -> dict[str, Any]:
+    """A case afresh, so that no call sees what another did to it."""
+    case = {
+        name: copy.deepcopy(value) if isinstance(value, np.ndarray | list | dict | set) else value
+        for name, value in exercise.cases[index].items()
+    }
+    if "rng" in exercise.parameters:
+        case["rng"] = np.random.default_rng([index, batch])
+    return case
+
+
+def behaviour(exercise: Exercise, answer: Any, index: int) -> Any:
+    """What one call returns, and what it leaves in the arrays that it was handed."""
+    case = arguments(exercise, index)
+    if exercise.observe:
+        return plain(exercise.observe(answer, **case))
+    result = answer(*(case[name] for name in exercise.parameters))
+    arrays = {name: value for name, value in case.items() if isinstance(value, np.ndarray)}
+    wanted = answer is exercise.solution or truth(exercise, index)[RESULT] is not None
+    return plain({RESULT: result if wanted else None} | arrays)
+
+
+def draws(exercise: Exercise, answer: Any, index: int, batch: int) -> Counter[str]:
+    """How often each result comes up in one batch of calls."""
+    case = arguments(exercise, index, batch)
+    if observe := exercise.observe:
+        return Counter(shown(observe(answer, **case)) for _ in range(chance.BATCH))
+    given = [case[name] for name in exercise.parameters]
+    results = [answer(*given) for _ in range(chance.BATCH)]
+    for name, before in exercise.cases[index].items():
+        if isinstance(before, np.ndarray) and not np.array_equal(before, case[name]):
+            raise ValueError(f"your function changed {name}, which it should only read.")
+    return Counter(str(r) if type(r) in (int, np.int64) else shown(r) for r in results)
+
+
+@cache
+def truth(exercise: Exercise, index: int) -> Any:
+    if exercise.chances:
+        return {shown(r): p for r, p in exercise.chances(**exercise.cases[index]).items()}
+    return behaviour(exercise, exercise.solution, index)
+
+
+def trial(exercise: Exercise, answer: Any, index: int, patience: float = PATIENCE) -> Attempt:
+    """An answer's behaviour in one case: a plain value, counts of its results, or a crash."""
+    expected = truth(
+        exercise, index
+    )  # outside the attempt: a faulty solution is no learner's fault
+    if not exercise.chances:
+        return attempt(lambda: behaviour(exercise, answer, index), answer, patience)
+    counts: Counter[str] = Counter()
+    for batch in range(chance.LOOKS[-1]):
+        tried = attempt(partial(draws, exercise, answer, index, batch), answer)
+        if isinstance(tried.result, Crash):
+            return tried
+        counts += tried.result
+        if batch + 1 in chance.LOOKS:
+            doubt = chance.DOUBTS[chance.LOOKS.index(batch + 1)]
+            if chance.oddest(counts, expected)[0] < doubt or fault(exercise, index, counts):
+                break
+    return Attempt(counts, tried.printed)
+
+
+def trials(exercise: Exercise, answer: Any) -> list[Attempt]:
+    """Every case in turn, up to the first that never ends."""
+    tried = []
+    for index in range(len(exercise.cases)):
+        tried.append(trial(exercise, answer, index))
+        if isinstance(tried[-1].result, Crash) and tried[-1].result.kind == ENDLESS:
+            break
+    return tried
+
+
+def fault(exercise: Exercise, index: int, result: Any) -> str:
+    """What is wrong with this behaviour in this case, or the empty string."""
+    if isinstance(result, Crash):
+        if result.kind == ENDLESS:
+            return (
+                f"Your code was still running after {result.words}, so it was stopped. "
+                "Look for a loop that never ends."
+            )
+        return f"Your code stopped with {result.kind}: {result.words.rstrip('. ')}."
+    if exercise.chances:
+        return chance.bias(result, truth(exercise, index), len(exercise.cases))
+    return difference(truth(exercise, index), result)
+
+
+def same(one: Any, other: Any) -> bool:
+    if isinstance(one, Crash) or isinstance(other, Crash):
+        return isinstance(one, Crash) and isinstance(other, Crash) and one.kind == other.kind
+    return chance.alike(one, other) if isinstance(one, Counter) else not difference(one, other)

@@ -1,0 +1,61 @@
+"""A verdict, and how it shows itself with its hints and solution."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from . import progress
+from .cards import BLUE, GREEN, GREY, ORANGE, Card, box, button, fixed
+from .exercise import Exercise
+
+RIGHT, WRONG, NOT_STARTED = "Right", "Not yet", "Not started"
+COLOURS = {RIGHT: GREEN, WRONG: ORANGE, NOT_STARTED: GREY}
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    state: str
+    words: str
+    details: str = ""
+    exercise: Exercise | None = None
+
+    @property
+    def passed(self) -> bool:
+        return self.state == RIGHT
+
+    @property
+    def message(self) -> str:
+        return f"{self.state}. {self.words}\n{self.details}".rstrip()
+
+    def __bool__(self) -> bool:
+        return self.passed
+
+    def __repr__(self) -> str:
+        return self.message
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, Any]:
+        still = box(COLOURS[self.state], f"{self.state}.", self.words, fixed(self.details))
+        if self.exercise is None:
+            return {"text/plain": self.message, "text/html": still}
+        return with_help(self.exercise, still, self.passed).bundle(self.message, still)
+
+
+def with_help(exercise: Exercise, verdict: str, passed: bool) -> Card:
+    """The verdict above its buttons. Opened hints stay open from one check to the next."""
+    hints, solution_open = () if passed else exercise.hints, False
+
+    def page(opened: int) -> str:
+        parts = [box(BLUE, f"Hint {n}.", hint) for n, hint in enumerate(hints[:opened], 1)]
+        if opened < len(hints):
+            parts.append(button("hint", f"Hint {opened + 1} of {len(hints)}"))
+        parts.append(button("solution", f"{'Hide' if solution_open else 'Show'} the solution"))
+        if solution_open:
+            parts.append(box(BLUE, "Solution.", exercise.why, fixed(exercise.solution_text)))
+        return verdict + "".join(parts)
+
+    def draw(pressed: str) -> str:
+        nonlocal solution_open
+        solution_open ^= pressed == "solution"
+        progress.hints_opened[exercise.name] += pressed == "hint"
+        return page(progress.hints_opened[exercise.name])
+
+    return Card(page(0), draw)
