@@ -2,11 +2,13 @@
 
 from . import worlds
 from .experiments import Sweep, compare, sweep
+from .gym import from_gymnasium, to_gymnasium
 from .judging import Path, acts_best, greedy_path, q_error, reaches_goal, start_value
 from .labs import (
     Lab,
     cell_picker,
     choice,
+    editor,
     inspector,
     lab,
     live,
@@ -27,7 +29,7 @@ from .learning import (
     sarsa,
 )
 from .matrices import greedy_route, reward_matrix, state_values, value_iteration
-from .mazes import maze
+from .mazes import maze, maze_text, random_maze, read_maze, save_maze
 from .pictures import (
     draw_arrows,
     draw_curves,

@@ -2,6 +2,7 @@
 
 from .agents import lab
 from .controls import cell_picker, choice, new_seeds, player, slider
+from .editor import editor
 from .inspector import inspector
 from .live import Lab, live
 from .playback import playback

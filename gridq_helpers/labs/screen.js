@@ -44,6 +44,17 @@ function render({ model, el }) {
   };
   picture.onpointermove = (event) => points && model.get("drags") && report(event);
   picture.onpointerup = picture.onpointercancel = () => (points = null);
+  if (model.get("drags")) {
+    const keys = { ArrowUp: "up", ArrowLeft: "left", ArrowDown: "down", ArrowRight: "right", " ": "paint", Enter: "paint" };
+    picture.tabIndex = 0;
+    picture.dataset.lmSuppressShortcuts = true; // or JupyterLab takes the keys to change cell
+    picture.onkeydown = (event) => {
+      if (!keys[event.key]) return;
+      event.preventDefault();
+      event.stopPropagation();
+      model.send({ key: keys[event.key] });
+    };
+  }
   return () => URL.revokeObjectURL(picture.src);
 }
 

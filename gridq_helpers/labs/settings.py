@@ -12,7 +12,7 @@ from ..judging import count
 from ..learning import ALGORITHMS
 from ..training import DEFAULTS, Runs, check_learnable, train
 from ..workers import is_compiled
-from ..world import World
+from ..world import TRAP, World
 from .controls import choice, slider
 
 # Updates a lab may spend on one move of a slider: about half a second's worth.
@@ -31,7 +31,8 @@ def suited(world: World) -> dict[str, Any]:
     """Settings under which this world is learned: its own, or else ones that fit its size."""
     distance, cells = world.steps_to_goal[world.start_states].max(), int(world.reachable.sum())
     chancy = world.probability.max(axis=2).min() < 1
-    wanted = max(50, 2 * cells * (4 if chancy else 1))
+    traps = world.grid is not None and TRAP in world.grid  # they end many episodes early
+    wanted = max(50, 2 * cells * (4 if chancy or traps else 1))
     return {
         "gamma": 0.9 if distance <= 12 else 0.99 if distance <= 300 else 0.999,
         "alpha": 0.2 if chancy else 0.9,
