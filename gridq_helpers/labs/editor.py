@@ -49,7 +49,7 @@ class Editor(Lab):
         gamma = self.settings.get("gamma", max(0.99, suited(first)["gamma"]))
         rows, columns = first.shape
         controls = {
-            "brush": widgets.ToggleButtons(options=list(BRUSHES), style={"button_width": "64px"}),
+            "brush": widgets.ToggleButtons(options=list(BRUSHES), style={"button_width": "auto"}),
             "reward": slider(-5, -20, 20, 1),
             "rows": slider(rows, 3, max(rows, 25), 1),
             "columns": slider(columns, 3, max(columns, 41), 1),
@@ -181,7 +181,8 @@ class Editor(Lab):
             path = greedy_path(world, runs.q[0])
             draw_values(world, runs.q[0], ax, title="One agent")
             draw_path(world, path, ax)
-            draw_curves(runs.steps, chart, ylabel="steps in the episode", log=True)
+            still = (1, 100 * world.n_states)  # axes that hold still need no redrawing
+            draw_curves(runs.steps, chart, ylabel="steps in the episode", log=True, ylim=still)
             tag_rewards(world, ax)
             words = f"{crowd(world, runs.q)}. {path}{note}"
         if self.cursor and all(np.less(self.cursor, world.shape)):

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from ..grids import LARGEST_SIDE, grid_world
+from ..grids import LARGEST_SIDE, check_size, grid_world
 from ..world import CLIFF, GOAL, START, TRAP, World
 from .layouts import SUPPORTED, cut, symbol, tidy
 from .legends import interpret
@@ -33,7 +33,8 @@ def maze(
         raise ValueError(f"That looks like a file's name. Use gq.read_maze({str(cells)!r}).")
     if isinstance(cells, str) and len(cells.strip().splitlines()) == 1:
         words = cells.split()
-        if len({len(word) for word in words}) == 1 and re.fullmatch(r"[\w\s#.]*", cells):
+        alike = len({len(word) for word in words}) == 1 and re.fullmatch(r"[\w\s#.]*", cells)
+        if alike and (len(words[0]) > 1 or "  " not in cells.strip()):
             cells = "\n".join(words)  # rows side by side, as in "S.. .#. ..G"
     return build(cells, "gq.maze(...", start, goal, walls, rules)
 
@@ -63,6 +64,7 @@ def build(cells: Any, call: str, start: Any, goal: Any, walls: Any, rules: dict[
             table = table.astype(str)
         if not np.iterable(table) or not all(isinstance(r, str) or np.ndim(r) == 1 for r in table):
             raise ValueError(f"gq.maze takes text, a 2-D array or a list of rows. {SUPPORTED}")
+        check_size(len(table), max(map(len, table), default=0))
         rows = tidy(list(table))
     if walls is not None:
         whole = not np.iterable(walls) or any(symbol(walls) in row for row in rows)

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby, zip_longest
 from typing import Any
 
-from ..grids import check_size
+from ..grids import LARGEST_SIDE, check_size
 from .legends import foreign, listed
 
 Rows = Sequence[Sequence[str]]
@@ -27,7 +27,9 @@ def cut(text: str) -> tuple[Rows, str]:
         raise ValueError(f"This lists each cell's walls, and is not a grid. {SUPPORTED}")
     lines = [line for line in unbracket(text).replace("\xa0", " ").splitlines() if line]
     filled = [n for n, line in enumerate(lines) if line.strip(SEPARATORS + ' "')]
-    body = [n for n in filled if not is_title(lines[n], lines[filled[len(filled) // 2]])]
+    if len(filled) > 3 * LARGEST_SIDE:  # too many even with titles, or a drawing's tall rooms
+        check_size(len(filled), len(lines[filled[-1]]))
+    body = [n for n in filled if not is_title(lines[n], lines[filled[len(filled) * 2 // 3]])]
     if not body:
         raise ValueError(f"There is no maze here. {SUPPORTED}")
     titles = [lines[n].strip(SEPARATORS + " ") for n in filled if not body[0] <= n <= body[-1]]
@@ -44,7 +46,7 @@ def unbracket(text: str) -> str:
         groups = [group for group in re.findall(brackets, text) if re.search(r"\S[,\s]", group)]
         if len(groups) == 1 and (strings := re.findall(r"""["']([^"'\n]{2,})["']""", groups[0])):
             return "\n".join(strings)
-        if 2 * sum(map(len, groups)) > len("".join(text.split())) / 2 and len(groups) > 1:
+        if len(groups) > 1 and sum(map(len, groups)) > len("".join(text.split())) / 4:
             return "\n".join(" ".join(group.split()) for group in groups)
     return text
 
@@ -54,6 +56,11 @@ def is_title(line: str, typical: str) -> bool:
     other_length = len(line.strip()) != len(typical.strip())
     if re.fullmatch(SIZE, line):
         return other_length or not re.search(r"\d", typical) and not set(line) <= set("01,; \t")
+    if re.fullmatch(r"(?i)map|sep=.|```\w*", line.strip()):  # MovingAI, Excel and Markdown
+        return True
+    cells = re.findall(f"[^{SEPARATORS}]+", line[:200])
+    if 2 * sum(len(symbol(cell)) == 1 for cell in cells) > max(2, len(cells)):
+        return False
     words = re.sub(r"(?i)true|false", "", line[:200])
     signs = foreign(words) + other_length + bool(re.search("[A-Z][a-z]{2}", words))
     return signs >= 2 and bool(re.search(r"[^\W\d]{3}", words))
@@ -71,7 +78,8 @@ def split(lines: list[str]) -> Rows:
         if has_floor:
             return tidy([line.split() for line in filled])
         flush = textwrap.dedent("\n".join(lines)).splitlines()
-        if "  " not in filled[0] and not any(line[1::2].strip() for line in flush):
+        boxed = "  " not in filled[0] and len({len(line) for line in filled}) == 1
+        if boxed and len(filled[0]) > 3 and not any(line[1::2].strip() for line in flush):
             return tidy([line[::2] for line in flush])
     if has_floor and len({len(line) for line in filled}) == 1 and " " not in "".join(filled):
         return tidy(filled)
@@ -93,7 +101,7 @@ def blocks(lines: list[str]) -> Rows:
 def symbol(cell: Any) -> str:
     """One spelling for a cell: "s" is S, 1.0 and True are 1, and nothing is a space."""
     text = str(cell).strip().strip("\"'").strip().upper()
-    if re.fullmatch(r"\d[.,]0*(E\+00)?", text):
+    if re.fullmatch(r"\d([.,]0*)?(E\+00)?", text):
         return text[0]
     return {"TRUE": "1", "FALSE": "0", "": " "}.get(text, text)
 

@@ -1,0 +1,142 @@
+import numpy as np
+import pytest
+
+import gridq_helpers as gq
+
+
+@pytest.fixture
+def editor():
+    return gq.editor(gq.maze("S.... ..... ....G"), runs=3)
+
+
+def rows_of(editor):
+    assert not editor.screen.failed, editor.sentence
+    return " ".join("".join(row) for row in editor.world.grid)
+
+
+def drag(editor, brush, *cells):
+    """Send a stroke as the browser does: again in full, each time it grows."""
+    editor.set(brush=brush)
+    to_fractions = editor.canvas.axes[0].transData - editor.canvas.figure.transFigure
+    points = to_fractions.transform([cell[::-1] for cell in cells]).tolist()
+    number = editor.screen.stroke.get("number", 0) + 1
+    for n in range(len(points)):
+        editor.screen.stroke = {"number": number, "points": points[: n + 1]}
+
+
+def press(editor, name):
+    buttons = [*editor.controls["drawing"].children, *editor.children[0].children]
+    next(b for b in buttons if getattr(b, "description", "") == name).click()
+
+
+def test_each_brush_paints_and_the_agents_follow(editor):
+    assert "3 of 3 agents" in editor.sentence and "in 6 steps" in editor.sentence
+    drag(editor, "wall", (0, 1), (1, 1))
+    drag(editor, "trap", (2, 3), (1, 3))
+    assert rows_of(editor) == "S#... .#.H. ...HG" and "in 10 steps" in editor.sentence
+    drag(editor, "goal", (0, 4))
+    drag(editor, "start", (2, 0), (2, 2))
+    drag(editor, "floor", (2, 4))
+    assert rows_of(editor) == ".#..G .#.H. ..SH." and "in 4 steps" in editor.sentence
+
+
+def test_a_reward_is_paid_and_floor_wipes_it(editor):
+    editor.set(reward=7)
+    drag(editor, "reward", (1, 1))
+    drag(editor, "reward", (2, 4))
+    assert editor.world == gq.maze("S.... ..... ....G", rewards={(1, 1): 7, (2, 4): 7})
+    assert "loops for ever" in editor.sentence
+    drag(editor, "floor", (1, 1))
+    assert editor.world.rules["rewards"] == {(2, 4): 7}
+
+
+def test_a_quick_drag_leaves_no_gaps_and_is_one_undo(editor):
+    drag(editor, "wall", (0, 4))
+    drag(editor, "wall", (1, 0), (1, 2), (1, 4), (1, 40))
+    assert rows_of(editor) == "S...# ##### ....G" and "unreachable" in editor.sentence
+    press(editor, "Undo")
+    assert rows_of(editor) == "S...# ..... ....G"
+    for _ in range(3):
+        press(editor, "Undo")
+    assert rows_of(editor) == "S.... ..... ....G"
+
+
+def test_the_last_start_and_goal_are_spared(editor):
+    drag(editor, "wall", (0, 0))
+    drag(editor, "start", (2, 4))
+    assert rows_of(editor) == "S.... ..... ....G" and "needs a start" in editor.sentence
+
+
+def test_resizing_keeps_the_drawing_and_a_goal(editor):
+    drag(editor, "wall", (1, 3))
+    editor.set(columns=3)
+    assert rows_of(editor) == "S.. ... ..G"
+    editor.set(rows=4, columns=6)
+    drag(editor, "trap", (3, 5))
+    assert rows_of(editor) == "S..... ...#.. ....G. .....H"
+    press(editor, "Undo")
+    press(editor, "Undo")
+    assert editor.world.shape == (3, 3)
+
+
+def test_random_clear_and_reset(editor):
+    editor.set(rows=9, columns=9)
+    mazes = set()
+    for _ in range(3):
+        press(editor, "Random maze")
+        mazes.add(rows_of(editor))
+        assert "3 of 3 agents" in editor.sentence
+    assert len(mazes) == 3
+    press(editor, "Clear")
+    assert "#" not in rows_of(editor)
+    press(editor, "Reset")
+    assert rows_of(editor) == "S.... ..... ....G"
+    press(editor, "Undo")
+    assert editor.world.shape == (9, 9)
+
+
+def test_gamma_retrains(editor):
+    before = editor.screen.alt
+    editor.set(gamma=0.0)
+    assert editor.screen.alt != before and "values from −1 to" in editor.screen.alt
+
+
+def test_the_keyboard_paints(editor):
+    for key in ("paint", "down", "right", "paint", "left", "left", "paint"):
+        editor.pressed(key)
+    assert rows_of(editor) == "S.... .#..# ....G"
+
+
+def test_the_drawing_as_text_and_as_a_file(editor, tmp_path):
+    drag(editor, "reward", (1, 1))
+    editor.file.value = str(path := tmp_path / "mine.txt")
+    press(editor, "Save")
+    assert gq.read_maze(path) == gq.maze(editor.text) == (saved := editor.world)
+    drag(editor, "wall", (1, 2))
+    press(editor, "Save")
+    assert "exists already" in editor.sentence and gq.read_maze(path) == saved != editor.world
+
+
+@pytest.mark.parametrize("world", [gq.worlds.windy(), gq.worlds.cliff(), gq.maze("S#G")])
+def test_it_opens_on_any_small_grid_world(world):
+    editor = gq.editor(world, runs=2)
+    assert editor.world == world
+    editor.set(rows=4, columns=14)
+    assert len(rows_of(editor)) == 4 * 15 - 1
+
+
+def test_bad_arguments_are_refused_at_once():
+    with pytest.raises(ValueError, match="64x64"):
+        gq.editor(gq.random_maze(3, 65))
+    with pytest.raises(ValueError, match="alpha"):
+        gq.editor(alpha=3)
+
+
+def test_no_sequence_of_edits_breaks_it():
+    rng, editor = np.random.default_rng(0), gq.editor(runs=1, episodes=5, max_steps=50)
+    for _ in range(25):
+        brush = rng.choice(editor.controls["brush"].options)
+        drag(editor, str(brush), *rng.integers(0, editor.world.shape, (2, 2)).tolist())
+        if rng.random() < 0.3:
+            editor.set(rows=int(rng.integers(3, 7)), columns=int(rng.integers(3, 7)))
+        assert rows_of(editor) and gq.maze(editor.text) == editor.world
