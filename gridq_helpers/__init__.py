@@ -21,6 +21,7 @@ from .labs import (
 from .learning import (
     double_q_learning,
     dyna_q,
+    empty_model,
     epsilon_greedy,
     expected_sarsa,
     greedy,

@@ -57,7 +57,7 @@ def greedy_path(world: World, q: ArrayLike, start: Any = None) -> Path:
     if done and state in world.goal_states:
         ending, outcome = "goal", f"reaches the goal in {steps}"
     elif done:
-        ending, outcome = "trap", f"ends at {here}, which is no goal"
+        ending, outcome = "trap", f"ends in a trap at {here}"
     elif state == states[-2]:
         states.pop()
         ending, outcome = "bump", f"walks into {obstacle(world, state, actions[-1])} at {here}"

@@ -53,7 +53,7 @@ def q_learning(
     epsilon: float,
     max_steps: int,
 ) -> tuple[float, int]:
-    """Play one episode, learning from every step. Returns its total reward and its steps."""
+    """Play one episode, learning as it goes. Returns its total reward and steps."""
     state = reset(world, rng)
     total, steps, done = 0.0, 0, False
     while not done and steps < max_steps:

@@ -28,7 +28,9 @@ def refusing_large_mazes(build: Builder) -> Builder:
 def neighbours(state: int, rows: int, columns: int) -> list[int]:
     """The states next door: up, left, down and right, as far as the grid goes."""
     row, column = divmod(state, columns)
-    around = [(row - 1, column), (row, column - 1), (row + 1, column), (row, column + 1)]
+    up, down = (row - 1, column), (row + 1, column)
+    left, right = (row, column - 1), (row, column + 1)
+    around = [up, left, down, right]
     return [r * columns + c for r, c in around if 0 <= r < rows and 0 <= c < columns]
 
 

@@ -22,10 +22,10 @@ def bait_maze(**changes: Any) -> World:
 
 
 def two_prizes(**changes: Any) -> World:
-    """A prize of 1 two steps from the start, and a prize of 10 six steps away."""
-    rules = dict(step_reward=0, rewards={(1, 0): 1, (1, 8): 10})
-    settings = dict(gamma=0.9, alpha=0.5, epsilon=0.1, episodes=200)
-    return _world("......... G.S.....G .........", "Two prizes.", settings, rules | changes)
+    """A prize of 1 two steps from the start, and a prize of 10 four steps away."""
+    rules = dict(step_reward=0, rewards={(1, 0): 1, (1, 6): 10})
+    settings = dict(gamma=0.9, alpha=0.5, epsilon=0.1, episodes=300)
+    return _world("....... G.S...G .......", "Two prizes.", settings, rules | changes)
 
 
 def treasure_field(**changes: Any) -> World:

@@ -82,11 +82,12 @@ def lab(
             pin[f"pinned: {values}"] = curves[names[0]]
         if len(curves) == 1:
             curves = {"now" if pin else "": curves[names[0]]}
-        log = curve == "steps"
-        draw_curves(curves | pin, axes[-1], ylabel=CURVES[curve], log=log, ylim=ylim)
+        log, smooth = curve == "steps", max(1, results[names[0]].steps.shape[1] // 100)
+        draw_curves(curves | pin, axes[-1], ylabel=CURVES[curve], log=log, smooth=smooth, ylim=ylim)
 
         if len(shown) > 1:
-            return " ".join(f"{n}: {crowd(place, results[n].q)}." for n in names) + note
+            counts = ", ".join(f"{name} {arriving(place, results[name].q)}" for name in names)
+            return f"Agents that reach the goal from {starts(place)}: {counts}.{note}"
         q = results[names[0]].q
         return f"{outcome(place, q, exact)}{note}\n{about_cell(place, q[0], start)}"
 
@@ -108,10 +109,13 @@ def names_of(algorithms: list[Algorithm]) -> list[str]:
     return [name + "′" * names[:n].count(name) for n, name in enumerate(names)]
 
 
-def crowd(world: World, q: Array) -> str:
+def starts(world: World) -> str:
+    return "every start" if len(world.start_states) > 1 else "the start"
+
+
+def arriving(world: World, q: Array) -> str:
     arrive = int(reaches_goal(world, q)[:, world.start_states].all(axis=1).sum())
-    where = "every start" if len(world.start_states) > 1 else "the start"
-    return f"{arrive} of {len(q)} agents reach the goal from {where}"
+    return f"{arrive} of {len(q)}"
 
 
 def outcome(world: World, q: Array, exact: Array) -> str:
@@ -119,7 +123,8 @@ def outcome(world: World, q: Array, exact: Array) -> str:
     right = best_actions(exact)[np.arange(world.n_states), q.argmax(axis=-1)][:, cells].sum(axis=1)
     best = f"a best action in {right.mean():,.0f} of {cells.sum():,} cells"
     if len(q) > 1:
-        return f"{crowd(world, q)}, and on average they take {best}."
+        crowd = f"{arriving(world, q)} agents reach the goal from {starts(world)}"
+        return f"{crowd}, and on average they take {best}."
     arrive = reaches_goal(world, q).sum()
     return (
         f"This agent reaches the goal from {arrive:,} of {cells.sum():,} cells, and takes {best}."

@@ -133,17 +133,16 @@ def arithmetic(
     done: bool,
 ) -> str:
     best, name = best_actions(before[state]), world.action_names[action]
-    kind = (
-        "all moves were tied" if best.all() else "a greedy move" if best[action] else "not greedy"
-    )
+    kind = "That was a greedy move." if best[action] else "That was not greedy."
+    kind = "All moves were tied." if best.all() else kind
     old, max_q = before[state, action], 0.0 if done else before[next_state].max()
     target = reward + gamma * max_q
     new, wrote = old + alpha * (target - old), after[state, action]
     ended = " The episode ends, so max_q is 0." * done
     differs = f"   But this algorithm wrote {wrote:.4g}." * (not np.isclose(new, wrote))
     return (
-        f"{who} {name} from {world.place(state)} ({kind}), landed in {world.place(next_state)} "
-        f"and got {reward:g}.{ended}\n"
+        f"{who} {name} from {world.place(state)}, landed in {world.place(next_state)} "
+        f"and got {reward:g}. {kind}{ended}\n"
         f"target = reward + gamma × max_q = {reward:g} + {gamma:g} × {term(max_q)} = {target:.4g}\n"
         f"error = target − old Q = {target:.4g} − {term(old)} = {target - old:.4g}\n"
         f"new Q[{world.place(state)}, {name}] = old Q + alpha × error = "

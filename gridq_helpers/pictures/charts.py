@@ -19,7 +19,7 @@ from .figures import FAINT, GREEN, INK, LINES, ORANGE, PIXELS_PER_INCH, caption,
 from .marks import NUMBERS_NEED, short
 
 DASHES = ("-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1, 1, 1)))
-MOST_POINTS = 250
+MOST_POINTS = 500
 
 
 def draw_curves(
@@ -134,14 +134,15 @@ def legend(ax: Axes, entries: list[tuple[str, dict[str, Any]]]) -> None:
         x += width * fitted + 14
 
 
-def numbers(ax: Axes, table: Array, shown: Array, pixels: float) -> None:
+def numbers(ax: Axes, table: Array, shown: Array, pixels: float, limits: Any = None) -> None:
     """Shaded cells with their numbers; those not `shown` are white and faint."""
     colors = np.tile(to_rgba("white"), (*table.shape, 1))
-    colors[shown] = marks.shade(table[shown]) * 0.97 + (0, 0, 0, 0.03)
+    colors[shown] = marks.shade(table[shown], limits) * (0.93, 0.96, 1, 1)  # never quite white
     marks.paint(ax, colors, pixels)
     if pixels >= NUMBERS_NEED:
         for mask, color in ((shown, INK), (~shown, "#9aa3ae")):
-            texts, xy = [short(value) for value in table[mask]], np.argwhere(mask)[:, ::-1]
+            texts = [short(value, 2 + (pixels > 35)) for value in table[mask]]
+            xy = np.argwhere(mask)[:, ::-1]
             marks.write(ax, texts, xy, min(0.42 * pixels, 15), 0.86 * pixels, color)
 
 
@@ -152,11 +153,12 @@ def draw_matrix(
     allowed: ArrayLike | None = None,
     row: int | None = None,
     columns: Sequence[str] | None = None,
+    axes: tuple[str, str] | None = None,
     title: str | None = None,
 ) -> None:
     """A table with a row for each state. Entries not `allowed` are faint; `row` is outlined.
 
-    The columns are states too, unless `columns` names them.
+    The columns are states too, unless `columns` names them. `axes` relabels the two axes.
     """
     matrix = np.asarray(matrix, float)
     shown = np.ones(matrix.shape, bool) if allowed is None else np.asarray(allowed, bool)
@@ -165,19 +167,26 @@ def draw_matrix(
             f"A matrix and its mask need one 2-D shape: {matrix.shape}, {shown.shape}."
         )
     ax, ticks = ax or panels("square"), columns and (range(len(matrix)), tuple(columns))
-    labels = ("state", "action") if columns else ("from state", "to state")
+    labels = axes or (("state", "action") if columns else ("from state", "to state"))
     numbers(ax, matrix, shown, marks.frame(ax, matrix.shape, labels, ticks))
     if row is not None:
         marks.outline(ax, row, 0, matrix.shape[1], ORANGE)
-    alt = "A {}x{} table whose largest entry is {}".format(*matrix.shape, short(matrix.max()))
+    alt = "A table of {}x{} whose largest entry is {}".format(*matrix.shape, short(matrix.max()))
     caption(ax, title, alt)
 
 
-def draw_sweep(sweep: Sweep, ax: Axes | None = None, *, title: str | None = None) -> None:
+def draw_sweep(
+    sweep: Sweep,
+    ax: Axes | None = None,
+    *,
+    limits: tuple[float, float] | None = None,
+    title: str | None = None,
+) -> None:
     """A heat map of the mean score at each pair of settings, with the highest outlined."""
     ax, mean, (rows, columns) = ax or panels("square"), sweep.mean, sweep.settings
     ticks = [[label(n, v).split(" = ")[-1] for v in values] for n, values in sweep.settings.items()]
-    numbers(ax, mean, np.isfinite(mean), marks.frame(ax, mean.shape, (rows, columns), ticks))
+    pixels = marks.frame(ax, mean.shape, (rows, columns), ticks)
+    numbers(ax, mean, np.isfinite(mean), pixels, limits)
     row, column = divmod(int(np.nan_to_num(mean, nan=-np.inf).argmax()), mean.shape[1])
     marks.outline(ax, row, column)
     best = f"highest at {rows} {ticks[0][row]} and {columns} {ticks[1][column]}"

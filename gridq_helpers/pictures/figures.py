@@ -48,11 +48,24 @@ class Picture(Figure):
 def bundle(image: Image.Image, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:
     """A notebook output. The HTML form is there because JupyterLab gives a bare PNG no alt text."""
     file, width = io.BytesIO(), image.width // DENSITY
-    image.quantize(128, Image.Quantize.MAXCOVERAGE).save(file, "png")
+    with_palette(image).save(file, "png")
     png = base64.b64encode(file.getvalue()).decode()
     tag = f'<img alt="{html.escape(alt)}" width="{width}" src="data:image/png;base64,{png}">'
     data = {"image/png": png, "text/html": tag, "text/plain": alt}
     return data, {"image/png": {"width": width, "alt": alt}}
+
+
+def with_palette(image: Image.Image, rough: int = 48) -> Image.Image:
+    """A quarter of the bytes. Filled areas keep their exact colours; edges share a few more."""
+    edges = image.quantize(rough, Image.Quantize.FASTOCTREE)
+    counted: Any = sorted(image.getcolors(image.width * image.height) or [], reverse=True)
+    fills = np.array([color for n, color in counted[: 256 - rough] if n > 400])
+    index_of = np.zeros((256, 256, 256), np.uint8)
+    index_of[tuple(fills.T)] = rough + np.arange(len(fills))
+    exact = index_of.ravel()[np.asarray(image.convert("RGBX")).view(">u4")[..., 0] >> 8]
+    packed = Image.fromarray(np.where(exact, exact, np.asarray(edges)))
+    packed.putpalette([*((edges.getpalette() or []) + [0] * 768)[: 3 * rough], *fills.ravel()])
+    return packed
 
 
 def panels(*columns: Any) -> Any:

@@ -17,7 +17,6 @@ from .figures import BLANK, FAINT, GREEN, INK, ORANGE, PINK, RED, SLATE, caption
 from .marks import ARROWS_NEED, NUMBERS_NEED, short
 
 FEATURES = {WALL: (RED, "×"), GOAL: (GREEN, "goal"), TRAP: (SLATE, "trap"), CLIFF: (SLATE, "cliff")}
-TIP = [(0.49, 0.0), (0.33, 0.14), (0.33, -0.14)]
 HALF_ARROW = [(0.17, 0.15), (0.17, 0.04), (-0.04, 0.04)]
 ARROW = [(0.4, 0.0), *HALF_ARROW, *((x, -y) for x, y in reversed(HALF_ARROW))]
 GUST = [(0.07, 0.0), (-0.05, 0.16), (-0.11, 0.16), (0.01, 0.0), (-0.11, -0.16), (-0.05, -0.16)]
@@ -108,7 +107,7 @@ def draw_world(
     elif pixels >= NUMBERS_NEED and labels == "rewards" and world.pays is not None:
         pays = world.pays.ravel()[free]
         texts = [f"{signed(p + noise)} or {signed(p - noise)}" if noise else short(p) for p in pays]
-        room = pixels * (0.9 if noise else 0.7)
+        room = pixels * (0.84 if noise else 0.7)
         marks.write(ax, texts, centres(world, free), min(0.36 * pixels, 17), room)
     if world.rules.get("slip") and labels == "rewards" and len(ax.figure.axes) == 1:
         slip_key(ax, world.rules["slip"])
@@ -189,7 +188,9 @@ def draw_values(
         corner = ax.transAxes + ScaledTranslation(0, -0.33, ax.figure.dpi_scale_trans)
         marks.stamp(ax, [marks.word(scale, 1)[0]], [(1, 0)], 9.5, FAINT, offset_transform=corner)
     if not plain:
-        arrows(ax, world, q, known, TIP if pixels >= NUMBERS_NEED else ARROW, pixels)
+        length = min(0.16, 9 / pixels)
+        tip = [(0.49, 0.0), (0.49 - length, 0.9 * length), (0.49 - length, -0.9 * length)]
+        arrows(ax, world, q, known, tip if pixels >= NUMBERS_NEED else ARROW, pixels)
     if mark is not None:
         marks.outline(ax, *world.cell(world.state(mark)))
     caption(ax, title, f"A map with values from {low} to {high} in {len(known)} cells")
