@@ -149,6 +149,7 @@ def test_start_and_goal_replace_the_marked_ones():
     [
         ("S0\n1G", "'0' is wall or floor", {"S. #G", "S# .G"}),
         ("11111\n1S1G1\n10101\n11111", "'1' is wall or floor", None),
+        ("000000\n0S1G00\n000010\n000000", "'1' is wall or floor", None),
         ("%%%%%\n%P.G%", "'G' is floor or goal", {"##### #S.G#", "##### #SG.#"}),
         ("S.~\n.#G", "'~', first met at (0, 2)", {"S.# .#G"}),
         ("#S.Q#\n#..G#", "'Q', first met at (0, 3)", {"#S.## #..G#"}),

@@ -18,7 +18,7 @@ from ..pictures import draw_curves, draw_path, draw_values, draw_world, marks
 from ..pictures.maps import centres, signed
 from ..training import Runs
 from ..world import CLIFF, FLOOR, GOAL, MOVES, START, TRAP, WALL, Cell, World
-from .agents import crowd
+from .agents import arriving, starts
 from .controls import Group, button, sized, slider
 from .live import Lab
 from .settings import check_settings, highest_gamma, suited, train_within_budget
@@ -77,16 +77,17 @@ class Editor(Lab):
     def world(self) -> World:
         """The drawing, as far as the size sliders show it. It always has a start and a goal."""
         values = self.values
-        grid, rewards = np.full((values["rows"], values["columns"]), FLOOR), {}
+        grid = np.full((values["rows"], values["columns"]), FLOOR)
+        rewards: dict[Cell, float] = {}
         for (row, column), (symbol, reward) in values["drawing"].items():
             if row < values["rows"] and column < values["columns"]:
                 grid[row, column] = symbol
                 rewards |= {} if reward is None else {(row, column): reward}
         for symbol, other, end in ((START, GOAL, 0), (GOAL, START, -1)):
             if symbol not in grid:
-                cell = tuple((np.argwhere(grid != other).tolist() or [[0, 0]])[end])
-                grid[cell] = symbol
-                rewards.pop(cell, None)
+                row, column = (np.argwhere(grid != other).tolist() or [[0, 0]])[end]
+                grid[row, column] = symbol
+                rewards.pop((row, column), None)
         wind = self.rules.get("wind") and (self.rules["wind"] + [0] * LARGEST_SIDE)[: len(grid.T)]
         changes: Any = {"rewards": rewards, "wind": wind}
         return grid_world(grid, **self.rules | changes)
@@ -184,7 +185,8 @@ class Editor(Lab):
             still = (1, 100 * world.n_states)  # axes that hold still need no redrawing
             draw_curves(runs.steps, chart, ylabel="steps in the episode", log=True, ylim=still)
             tag_rewards(world, ax)
-            words = f"{crowd(world, runs.q)}. {path}{note}"
+            crowd = f"{arriving(world, runs.q)} agents reach the goal from {starts(world)}"
+            words = f"{crowd}. {path}{note}"
         if self.cursor and all(np.less(self.cursor, world.shape)):
             marks.outline(ax, *self.cursor)
         return f"{words}\n{news}"

@@ -26,6 +26,7 @@ CONVENTIONS = [
 ]
 MOVING_AI = ("a MovingAI map", "@OTW", ".GS", "", "")  # known by its header; uses all its walls
 ONLY_ONCE = "XFTB"  # a goal if there is just one; more are likely walls, ice or trees
+RIM = "a wall runs all round"
 ROLES = {WALL: "wall", FLOOR: "floor", START: "start", GOAL: "goal", TRAP: "trap", CLIFF: "cliff"}
 
 
@@ -51,7 +52,7 @@ def readings(
             if name == "a Berkeley layout" and "%" not in wall:
                 continue
             legend = dict.fromkeys(floors, FLOOR) | {TRAP: TRAP, CLIFF: CLIFF}
-            legend |= {start: START, goal: GOAL} | dict.fromkeys(wall, WALL)
+            legend |= {str(start): START, str(goal): GOAL} | dict.fromkeys(wall, WALL)
             yield name, {s: role for s, role in legend.items() if s in counts}
 
 
@@ -84,7 +85,7 @@ def interpret(
         return grid
 
     def example(legend: Legend, roles: Sequence[str], with_walls: bool) -> str:
-        grid, cells = translated(legend), dict(ends)
+        grid, cells = translated(legend), dict[str, Any](ends)
         for role in roles:
             own, free = (np.argwhere(grid == s).tolist() for s in (role, FLOOR))
             cells[role] = tuple((own or free or [[0, 0]])[-(role == GOAL)])
@@ -131,7 +132,8 @@ def interpret(
     left, why = list(found.values()), ""
     if len(left) == 2 and {left[0][1].get("1"), left[1][1].get("1")} == {WALL, FLOOR}:
         one, other = (signs(grid) for _, _, grid in left)
-        if one > other or other > one:
+        # A rim alone decides nothing: it could be the open edge of a field.
+        if (one > other or other > one) and (one ^ other != {RIM} or len(one | other) == 3):
             left, why = [left[other > one]], f" That way {' and '.join(sorted(one ^ other))}."
     name, legend, grid = left[0]
     if len(left) > 1:
@@ -163,7 +165,7 @@ def signs(grid: Array) -> set[str]:
     tests = {
         "the start has a route to the goal": np.isin(pieces[grid == START], pieces[grid == GOAL]),
         "the floor is in one piece": count == 1,
-        "a wall runs all round": FLOOR not in rim and (corners == WALL).all(),
+        RIM: FLOOR not in rim and (corners == WALL).all(),
     }
     return {sign for sign, holds in tests.items() if np.all(holds)}
 
