@@ -50,12 +50,19 @@ def open_lessons(folder: Path, options: list[str]) -> None:
 
 def export_lessons(folder: Path) -> None:
     """The lessons with their saved pictures, as web pages that link to each other."""
+    import nbformat
     from nbconvert import HTMLExporter
+
+    from gridq_helpers.pictures.figures import image_tag
 
     exporter = HTMLExporter(exclude_input_prompt=True, exclude_output_prompt=True)
     pages = {}
     for lesson in lessons():
-        page = exporter.from_filename(str(lesson))[0]
+        notebook = nbformat.read(lesson, 4)
+        for output in (output for cell in notebook.cells for output in cell.get("outputs", [])):
+            if about := output.get("metadata", {}).get("image/png"):  # nbconvert drops alt text
+                output.data = {"text/html": image_tag(output.data["image/png"], **about)}
+        page = exporter.from_notebook_node(notebook, {"metadata": {"name": lesson.stem}})[0]
         page = re.sub(r'(href="\d\d_\w+)\.ipynb', r"\1.html", page)
         pages[f"{lesson.stem}.html"] = page.encode()
     write_new(pages, folder)

@@ -36,7 +36,8 @@ def further_parameters(algorithm: Algorithm) -> list[inspect.Parameter]:
     parameters = (
         list(inspect.signature(algorithm).parameters.values()) if callable(algorithm) else []
     )
-    if len(parameters) < 7 and not any(p.kind is p.VAR_POSITIONAL for p in parameters):
+    too_few = len(parameters) < 7 and not any(p.kind is p.VAR_POSITIONAL for p in parameters)
+    if too_few or parameters[0].name == "q":  # an update rule is the usual mix-up
         raise TypeError(
             f"An algorithm is a function of ({SHARED}) that plays one episode, such as "
             f"gq.q_learning, but this is {getattr(algorithm, '__name__', repr(algorithm))}"

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 
 from ..driver import Algorithm
 from ..grids import with_rules
-from ..judging import greedy_path, reaches_goal
+from ..judging import greedy_path, reaches_goal, start_value
 from ..learning import ALGORITHMS, q_learning
 from ..pictures import draw_curves, draw_path, draw_values
 from ..pictures.marks import short
@@ -88,8 +88,8 @@ def lab(
         if len(shown) > 1:
             counts = ", ".join(f"{name} {arriving(place, results[name].q)}" for name in names)
             return f"Agents that reach the goal from {starts(place)}: {counts}.{note}"
-        q = results[names[0]].q
-        return f"{outcome(place, q, exact)}{note}\n{about_cell(place, q[0], start)}"
+        q, gamma = results[names[0]].q, (first | moved)["gamma"]
+        return f"{outcome(place, q, exact, gamma)}{note}\n{about_cell(place, q[0], start)}"
 
     pin_button = widgets.ToggleButton(description="Pin", tooltip="Keep this curve to compare with")
     pin_button.layout.width = "auto"
@@ -118,10 +118,17 @@ def arriving(world: World, q: Array) -> str:
     return f"{arrive} of {len(q)}"
 
 
-def outcome(world: World, q: Array, exact: Array) -> str:
+def outcome(world: World, q: Array, exact: Array, gamma: float) -> str:
     cells = ~world.terminal
     right = best_actions(exact)[np.arange(world.n_states), q.argmax(axis=-1)][:, cells].sum(axis=1)
     best = f"a best action in {right.mean():,.0f} of {cells.sum():,} cells"
+    if not reaches_goal(world, exact)[world.start_states].all():  # so arriving proves nothing
+        own, most = map(short, start_value(world, np.stack([q[0], exact]), gamma))
+        who = "This agent takes" if len(q) == 1 else f"On average, {len(q)} agents take"
+        return (
+            f"Here even the best policy does not head straight for the goal. {who} {best}; "
+            f"the policy shown is worth {own}, and the best {most}."
+        )
     if len(q) > 1:
         crowd = f"{arriving(world, q)} agents reach the goal from {starts(world)}"
         return f"{crowd}, and on average they take {best}."

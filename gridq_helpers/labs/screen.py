@@ -13,7 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
-from ..pictures.figures import LINES, Picture, lay_out
+from ..pictures.figures import LINES, Picture, lay_out, styled
 
 BACKGROUNDS_KEPT = 4
 
@@ -47,6 +47,9 @@ class Canvas:
             for own, place in zip(self.axes, self.places, strict=True):
                 own.set_position(place)
         for ax in self.axes:
+            if ax.get_gid() is None:  # only our pictures are known to leave nothing else behind
+                ax.clear()
+                styled(ax)
             for artist in contents(ax):
                 artist.remove()
             ax.containers.clear()

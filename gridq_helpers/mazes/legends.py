@@ -26,7 +26,7 @@ CONVENTIONS = [
 ]
 MOVING_AI = ("a MovingAI map", "@OTW", ".GS", "", "")  # known by its header; uses all its walls
 ONLY_ONCE = "XFTB"  # a goal if there is just one; more are likely walls, ice or trees
-RIM = "a wall runs all round"
+RIM, PIECE = "a wall runs all round", "the floor is in one piece"
 ROLES = {WALL: "wall", FLOOR: "floor", START: "start", GOAL: "goal", TRAP: "trap", CLIFF: "cliff"}
 
 
@@ -132,8 +132,7 @@ def interpret(
     left, why = list(found.values()), ""
     if len(left) == 2 and {left[0][1].get("1"), left[1][1].get("1")} == {WALL, FLOOR}:
         one, other = (signs(grid) for _, _, grid in left)
-        # A rim alone decides nothing: it could be the open edge of a field.
-        if (one > other or other > one) and (one ^ other != {RIM} or len(one | other) == 3):
+        if decisive(max(one, other), min(one, other), left[0][2].size):
             left, why = [left[other > one]], f" That way {' and '.join(sorted(one ^ other))}."
     name, legend, grid = left[0]
     if len(left) > 1:
@@ -164,10 +163,16 @@ def signs(grid: Array) -> set[str]:
     corners = grid[[0, 0, -1, -1], [0, -1, 0, -1]]
     tests = {
         "the start has a route to the goal": np.isin(pieces[grid == START], pieces[grid == GOAL]),
-        "the floor is in one piece": count == 1,
+        PIECE: count == 1,
         RIM: FLOOR not in rim and (corners == WALL).all(),
     }
     return {sign for sign, holds in tests.items() if np.all(holds)}
+
+
+def decisive(more: set[str], fewer: set[str], cells: int) -> bool:
+    """A single extra sign is often chance: a rim could be the open edge of a field."""
+    lone = {RIM: len(more) == 3, PIECE: cells >= 200}
+    return more > fewer and (len(more - fewer) > 1 or lone.get(min(more - fewer), False))
 
 
 def listed(symbols: Any) -> str:

@@ -50,9 +50,12 @@ def bundle(image: Image.Image, alt: str) -> tuple[dict[str, Any], dict[str, Any]
     file, width = io.BytesIO(), image.width // DENSITY
     with_palette(image).save(file, "png")
     png = base64.b64encode(file.getvalue()).decode()
-    tag = f'<img alt="{html.escape(alt)}" width="{width}" src="data:image/png;base64,{png}">'
-    data = {"image/png": png, "text/html": tag, "text/plain": alt}
+    data = {"image/png": png, "text/html": image_tag(png, alt, width), "text/plain": alt}
     return data, {"image/png": {"width": width, "alt": alt}}
+
+
+def image_tag(png: str, alt: str, width: int) -> str:
+    return f'<img alt="{html.escape(alt)}" width="{width}" src="data:image/png;base64,{png}">'
 
 
 def with_palette(image: Image.Image, rough: int = 48) -> Image.Image:
@@ -105,13 +108,17 @@ def lay_out(figure: Figure, columns: Any) -> list[Axes]:
         for row in range(len(stack)):
             y = height - (row + 1) * height / len(stack) + BELOW
             ax = figure.add_axes(((x + left) / total[0], y / total[1], w / total[0], h / total[1]))
-            ax.spines[["top", "right"]].set_visible(False)
-            ax.tick_params(labelsize=9, colors=FAINT, labelcolor=INK)
-            ax.set_prop_cycle(color=LINES)
-            ax.set_title("", fontsize=11, color=INK, y=1)
-            axes.append(ax)
+            axes.append(styled(ax))
         x += left + w + RIGHT
     return axes
+
+
+def styled(ax: Axes) -> Axes:
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=9, colors=FAINT, labelcolor=INK)
+    ax.set_prop_cycle(color=LINES)
+    ax.set_title("", fontsize=11, color=INK, y=1)
+    return ax
 
 
 def aspect(kind: Any) -> float:

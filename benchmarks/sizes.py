@@ -1,0 +1,81 @@
+"""Everything else that users call, on small and large inputs."""
+
+import io
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import matplotlib.pyplot as plt
+import numpy as np
+
+import gridq_helpers as gq
+
+from .timing import row, seconds, table
+
+
+def room(side: int, treasure: bool = False, **rules: Any) -> gq.World:
+    """An open square with a wall in one cell in seven."""
+    rng = np.random.default_rng(1)
+    grid = rng.choice([".", "#"], (side, side), p=[6 / 7, 1 / 7])
+    grid[:3, :3] = grid[-3:, -3:] = "."
+    grid[0, 0], grid[-1, -1] = "S", "G"
+    if treasure:
+        field = {tuple(cell): rng.integers(20) for cell in np.argwhere(grid == ".")}
+        rules |= {"rewards": field, "goal_reward": 999}
+    return gq.maze(grid, **rules)
+
+
+def rendered(draw: Callable[..., None], *arguments: Any) -> None:
+    draw(*arguments)
+    plt.savefig(io.BytesIO(), format="png")
+    plt.close()
+
+
+def main() -> None:
+    plt.switch_backend("agg")
+    cliff, field, large = gq.worlds.cliff(), gq.worlds.treasure_field(), room(100)
+    table("Training on all cores", "Seconds", "Million steps a second")
+    trainings: dict[str, tuple[gq.World, dict[str, Any]]] = {
+        "Treasure field, 100 runs": (field, field.settings | {"runs": 100}),
+        "Slippery 4x3, 1,000 runs": (gq.worlds.four_by_three(), {"runs": 1000, "episodes": 500}),
+        "100x100 maze, 8 runs": (large, {"runs": 8, "episodes": 500, "gamma": 1}),
+        "100x100 maze, slippery": (room(100, slip=0.2), {"runs": 8, "episodes": 500, "gamma": 1}),
+        "10,000 runs of 5 episodes": (gq.worlds.bait_maze(), {"runs": 10_000, "episodes": 5}),
+        "100,000 runs of 5 episodes": (gq.worlds.bait_maze(), {"runs": 100_000, "episodes": 5}),
+    }
+    for name, (world, settings) in trainings.items():
+        took, runs = seconds(partial(gq.train, world, **settings), 3)
+        row(name, f"{took:.3f}", f"{runs.steps.sum() / took / 1e6:.0f}")
+
+    tenths: Any = np.arange(1, 11) / 10
+    grid = {"alpha": tenths, "epsilon": tenths / 2}
+    exact, curves = gq.solve(field, 0.8), gq.train(cliff, runs=100, episodes=500).steps
+    jobs: dict[str, Callable[[], Any]] = {
+        "10x10 sweep, 100 runs of the cliff": partial(
+            gq.sweep, cliff, grid, **cliff.settings, runs=100
+        ),
+        "`solve`, treasure field": partial(gq.solve, field, 0.8),
+        "`solve`, 100x100, gamma 1": partial(gq.solve, large, 1),
+        "`solve`, 100x100, slippery, gamma 1": partial(gq.solve, room(100, slip=0.2), 1),
+        "`solve`, 100x100, treasure, gamma 0.999": partial(gq.solve, room(100, True), 0.999),
+        "`solve`, the same, slippery": partial(gq.solve, room(100, True, slip=0.2), 0.999),
+        "`solve`, 316x316, slippery, gamma 0.999": partial(gq.solve, room(316, slip=0.2), 0.999),
+        "`maze`, 512x512 text": partial(gq.maze, gq.maze_text(room(512))),
+        "`draw_world`, 8x8": partial(rendered, gq.draw_world, field),
+        "`draw_values`, 8x8": partial(rendered, gq.draw_values, field, exact),
+        "`draw_arrows`, 8x8": partial(rendered, gq.draw_arrows, field, exact),
+        "`draw_q`, 8x8": partial(rendered, gq.draw_q, field, exact),
+        "`draw_path`, 8x8": partial(rendered, gq.draw_path, field, gq.greedy_path(field, exact)),
+        "`draw_matrix`, 64x64": partial(rendered, gq.draw_matrix, gq.reward_matrix(field)[0]),
+        "`draw_curves`, 100 x 500": partial(rendered, gq.draw_curves, curves),
+    }
+    for world in (large, room(512)):
+        draw = partial(rendered, gq.draw_values, world, gq.solve(world, 1))
+        jobs["`draw_values`, {}x{}".format(*world.shape)] = draw
+    table("Call", "Seconds")
+    for name, job in jobs.items():
+        row(name, f"{seconds(job, 3)[0]:.3f}")
+
+
+if __name__ == "__main__":
+    main()

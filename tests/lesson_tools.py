@@ -1,0 +1,25 @@
+"""Reading the lessons' own code, for tests that hold it to account."""
+
+import ast
+
+import nbformat
+
+from gridq_classroom.lessons import lessons
+
+
+def code_cells(lesson):
+    return [cell.source for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
+
+
+def functions(source):
+    return [node for node in ast.parse(source).body if isinstance(node, ast.FunctionDef)]
+
+
+def lesson_function(number, name, **scope):
+    """A function exactly as a lesson writes it, with `scope` as its global names."""
+    for source in code_cells(lessons()[number]):
+        for node in functions(source):
+            if node.name == name:
+                exec(compile(ast.Module([node], []), f"lesson {number}", "exec"), scope)
+                return scope[name]
+    raise LookupError(f"lesson {number} does not define {name}")

@@ -1,0 +1,167 @@
+import gc
+
+import ipywidgets
+import numpy as np
+import pytest
+from PIL import Image
+
+import gridq_helpers as gq
+
+FIELD, MAZE = gq.worlds.treasure_field(), gq.worlds.bait_maze()
+
+
+def press(widget, text):
+    if isinstance(widget, ipywidgets.Button) and text in widget.description:
+        widget.click()
+        return True
+    return any(press(child, text) for child in getattr(widget, "children", ()))
+
+
+def test_the_lab_opens_on_the_classic_settings_and_tells_the_truth():
+    lab = gq.lab(FIELD)
+    assert [lab.values[name] for name in ("gamma", "alpha", "epsilon")] == [0.8, 0.9, 0.5]
+    lab.set(epsilon=1.0)
+    tables = gq.train(FIELD, **FIELD.settings | dict(epsilon=1), runs=100).q
+    starts = FIELD.start_states
+    arriving = sum(all(gq.greedy_path(FIELD, q, s).reached_goal for s in starts) for q in tables)
+    assert 0 < arriving < 100
+    assert lab.sentence.startswith(f"{arriving} of 100 agents reach the goal from every start")
+
+
+def test_arriving_is_no_score_where_the_best_policy_does_not_arrive():
+    sentence = gq.lab(FIELD, gamma=0.99).sentence
+    assert "even the best policy does not head straight for the goal" in sentence
+    assert (
+        f"the best {gq.solve(FIELD, 0.99)[FIELD.start_states].max(axis=1).mean():.0f}" in sentence
+    )
+
+
+def test_seeds_hold_until_new_ones_are_drawn_and_labs_share_nothing():
+    lab, other = gq.lab(FIELD), gq.lab(FIELD)
+    first, frames = lab.screen.frame, set()
+    for change in [dict(alpha=0.3), dict(pinned=True), dict(alpha=0.9), dict(start=(4, 4))]:
+        lab.set(**change)
+        frames.add(lab.screen.frame)
+    assert "pinned: 0.8, 0.3, 0.5" in lab.screen.alt
+    press(lab, "New seeds")
+    assert len(frames | {first, lab.screen.frame}) == 6
+    other.refresh()
+    assert other.screen.frame == first
+    press(lab, "Reset")
+    assert lab.screen.frame == first
+
+
+def test_a_heavy_setting_trains_less_says_so_and_repeats():
+    lab = gq.lab(FIELD, epsilon=0.0)
+    assert "trained only" in lab.sentence
+    assert gq.lab(FIELD, epsilon=0.0, threads=1).screen.frame == lab.screen.frame
+    assert "stopped after" in gq.lab(FIELD, epsilon=0.0, compiled=False).sentence
+
+
+def touchy(world, q, rng, alpha, gamma, epsilon, max_steps):
+    inverse = 1 / alpha
+    return gq.q_learning(world, q, rng, 1 / inverse, gamma, epsilon, max_steps)
+
+
+@pytest.mark.parametrize("make", [gq.lab, gq.playback, gq.inspector])
+def test_a_learners_exception_shows_their_line_and_the_lab_goes_on(make):
+    lab = make(MAZE, touchy, sliders=["alpha"], episodes=5)
+    working = lab.screen.frame
+    assert make is gq.inspector or "q_learning" in lab.screen.alt
+    lab.set(alpha=0.0)
+    assert lab.screen.failed
+    assert "ZeroDivisionError" in lab.sentence
+    assert "inverse = 1 / alpha" in lab.sentence
+    lab.reset()
+    assert (lab.screen.failed, lab.screen.frame) == (False, working)
+
+
+@pytest.mark.parametrize(
+    "settings",
+    [dict(alpha=2), dict(episodes=0), dict(gamma=1), dict(sliders=["beta"]), dict(eps=1)],
+)
+def test_bad_settings_are_refused_before_a_lab_is_made(settings):
+    with pytest.raises((ValueError, TypeError)):
+        gq.lab(FIELD, **settings)
+
+
+def test_the_inspector_does_the_arithmetic_of_the_moves_chosen():
+    lab = gq.inspector(MAZE, step=0, alpha=0.5, gamma=0.8)
+    for move in ["right", "right", "down", "down"]:
+        press(lab, move)
+    assert "The episode ends" in lab.sentence
+    assert lab.sentence.endswith("0 + 0.5 × 100 = 50")
+    for move in ["right", "right", "down"]:
+        press(lab, move)
+    assert "You chose down from (0, 2)" in lab.sentence
+    assert "That was a greedy move" in lab.sentence
+    assert "1 + 0.8 × 50 = 41\nerror = target − old Q = 41 − 0.5 = 40.5" in lab.sentence
+    seventh = lab.sentence
+    press(lab, "Back")
+    assert lab.sentence != seventh
+    press(lab, "Next")
+    assert lab.sentence == seventh
+    press(lab, "Back")
+    press(lab, "left")
+    assert "not greedy" in lab.sentence
+
+
+def test_the_inspector_points_out_an_update_that_differs():
+    def no_alpha(q, state, action, reward, next_state, done, alpha, gamma):
+        q[state, action] = reward + gamma * max(q[next_state])
+
+    assert "But this algorithm wrote 1" in gq.inspector(MAZE, update=no_alpha).sentence
+
+
+def test_playback_shows_the_table_of_that_episode_and_saves_a_gif(tmp_path):
+    lab = gq.playback(MAZE, episodes=6)
+    lab.set(episode=3, cell=(1, 2))
+    q = gq.train(MAZE, **MAZE.settings | dict(episodes=3)).q[0]
+    assert f"down {q[5, 2]:.3g}" in lab.sentence
+    shown, file = lab.screen.frame, tmp_path / "run.gif"
+    lab.save_gif(file)
+    with Image.open(file) as gif:
+        assert gif.n_frames == 7
+    assert lab.screen.frame == shown
+    with pytest.raises(FileExistsError):
+        lab.save_gif(file)
+
+
+def test_walking():
+    lab = gq.walk(gq.maze("S.G", goal_reward=5))
+    press(lab, "up")
+    assert lab.sentence.startswith("Blocked!")
+    for _ in range(3):
+        press(lab, "right")
+    assert "goal in 3 moves, for a total of 3" in lab.sentence
+
+
+def plain_matplotlib(ax, n):
+    ax.bar([f"bar {n}", "other"], [n, 2], label="bars")
+    ax.plot([0, 1], [n, 1])
+    ax.set_title(f"n = {n}")
+    ax.legend()
+
+
+def with_colour_bar(ax, n):
+    ax.figure.colorbar(ax.imshow(np.eye(n)))
+
+
+@pytest.mark.parametrize("draw", [plain_matplotlib, with_colour_bar])
+def test_a_teachers_lab_keeps_nothing_from_earlier_frames(draw):
+    lab = gq.live(draw, n=gq.slider(9, 1, 9, 1))
+    lab.set(n=5)
+    lab.set(n=3)
+    assert not lab.screen.failed
+    assert lab.screen.frame == gq.live(draw, n=gq.slider(3, 1, 9, 1)).screen.frame
+
+
+def test_a_thousand_moves_leak_no_memory():
+    lab, held = gq.lab(gq.maze("S.G"), episodes=3, runs=2), []
+    for moves in (range(0, 100), range(100, 1100)):
+        for move in moves:
+            lab.set(alpha=move / 1100, seed=move)
+        gc.collect()
+        held.append((len(gc.get_objects()), len(lab.canvas.backgrounds)))
+    assert held[1][0] - held[0][0] < 2000  # a single artist kept a move would be 20,000
+    assert held[1][1] <= 4
