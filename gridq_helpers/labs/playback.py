@@ -39,31 +39,36 @@ def playback(
     frames = min(episodes, MOST_FRAMES, MOST_ENTRIES // world.mean_reward.size) + 1
 
     @lru_cache(1)
-    def film(**moved: Any) -> tuple[Runs, dict[str, Array], str]:
+    def film(**moved: Any) -> tuple[Runs, dict[str, Array], Any, str]:
         runs, note = train_within_budget(world, algorithm, first | moved | {"snapshots": frames})
+        values = runs.snapshots[0].max(axis=2)[:, ~world.terminal]
+        limits = values.min(), values.max()  # one scale for the whole film
         if algorithm in ALGORITHMS:
-            return runs, {"": runs.steps}, note
+            return runs, {"": runs.steps}, limits, note
         ours = for_algorithm(q_learning, [algorithm], first | moved | {"runs": 100})
         band = train_within_budget(world, q_learning, ours, share=2)[0].steps
-        return runs, {"yours": runs.steps, "q_learning": band}, note
+        return runs, {"yours": runs.steps, "q_learning": band}, limits, note
 
     def draw(map_ax: Axes, chart: Axes, episode: int, cell: Cell, **moved: Any) -> str:
-        runs, curves, note = film(**moved)
+        runs, curves, limits, note = film(**moved)
         frame = np.searchsorted(runs.snapshot_episodes, episode, "right") - 1
         q, played = runs.snapshots[0, frame], int(runs.snapshot_episodes[frame])
         blank = (first | moved).get("initial_q", 0.0)
         title = f"After {count(played, 'episode')}"
-        draw_values(
-            world, q, map_ax, blank=None if np.ndim(blank) else blank, mark=cell, title=title
-        )
-        if played and not world.terminal[world.state(cell)]:
+        blank, state = None if np.ndim(blank) else blank, world.state(cell)
+        draw_values(world, q, map_ax, blank=blank, limits=limits, mark=cell, title=title)
+        unlearned = (q[state] == blank).all() and not world.terminal[state]
+        if not unlearned and not world.terminal[state]:
             draw_path(world, greedy_path(world, q, cell), map_ax)
         draw_curves(curves, chart, ylabel=CURVES["steps"], log=True, xlim=(0, episodes))
         line(chart, np.c_[[played] * 2, chart.get_ylim()], color=ORANGE, linewidth=2, zorder=1)
         if not played:
             return f"Nothing has been learned yet. Press play.{note}"
         took = count(runs.steps[0, played - 1], "step")
-        return f"Episode {played} took {took}.{note}\n{about_cell(world, q, cell)}"
+        about = (
+            f"All of Q at {cell} is still {blank:g}." if unlearned else about_cell(world, q, cell)
+        )
+        return f"Episode {played} took {took}.{note}\n{about}"
 
     controls = {"episode": player(episodes, interval=max(60, min(400, 10_000 // episodes)))}
     controls |= sliders_for(sliders, world, [algorithm], first)
