@@ -1,0 +1,1 @@
+"""From masters to hand-outs to grades, on nbgrader. `commands` is the way in."""

@@ -1,0 +1,67 @@
+"""`gridq new-course`, `gridq release` and `gridq grade`."""
+
+import argparse
+import sys
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def path(text: str) -> Path:
+    return Path(text).expanduser().resolve()
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not 1 <= int(text) <= 100_000:
+        raise argparse.ArgumentTypeError(f"give a whole number from 1 to 100000, not {text!r}")
+    return int(text)
+
+
+def parser() -> argparse.ArgumentParser:
+    gridq = argparse.ArgumentParser("gridq")
+    verbs = gridq.add_subparsers(dest="verb", required=True)
+    new = verbs.add_parser("new-course", description="Makes a course folder with the masters.")
+    release = verbs.add_parser("release", description="Writes a hand-out for each student.")
+    grade = verbs.add_parser("grade", description="Writes a table of grades, and feedback.")
+    for verb in (new, release, grade):
+        verb.add_argument("course", metavar="COURSE", type=path, help="the course folder")
+    for verb in (release, grade):
+        verb.add_argument("name", metavar="NAME", help="a folder in COURSE/source")
+    add = release.add_argument
+    add("--roster", metavar="FILE", type=path, required=True, help="the class, as a CSV file")
+    add("--id-column", metavar="HEADING", default="id", help="the column of ids (default: id)")
+    add = grade.add_argument
+    add("submissions", metavar="SUBMISSIONS", type=path, help="a folder or a zip file")
+    add("--timeout", type=positive, default=30, help="seconds for one cell (default: 30)")
+    add("--memory", type=positive, default=2, help="GiB for one notebook (default: 2)")
+    add("--jobs", type=positive, help="notebooks run at once (default: one for each core)")
+    add("--unconfined", action="store_true", help="let students' code do all that you can do")
+    return gridq
+
+
+def main(arguments: list[str]) -> int:
+    given = parser().parse_args(arguments)
+    if not find_spec("nbgrader"):
+        mend = 'Use `python run.py gridq ...`, or install gridq with its extra: ".[grading]".'
+        print(f"gridq: Assignments need nbgrader. {mend}", file=sys.stderr)
+        return 1
+    from .course import new_course
+    from .grade import grade
+    from .release import release
+    from .roster import read_roster
+    from .running import Limits
+
+    try:
+        if given.verb == "new-course":
+            new_course(given.course)
+        elif given.verb == "release":
+            release(given.course, given.name, read_roster(given.roster, given.id_column))
+        else:
+            limits = Limits(given.timeout, given.memory, not given.unconfined)
+            grade(given.course, given.name, given.submissions, limits, given.jobs)
+    except (ValueError, OSError) as error:
+        print(f"gridq: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\ngridq: Stopped. Run the same command again to carry on.", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,77 @@
+"""Reads the ids from a class list, as a spreadsheet or a learning platform saves it."""
+
+import csv
+import io
+import re
+from pathlib import Path
+
+LARGEST_ROSTER = 10 * 2**20
+# An id becomes a folder's name on any system, and nbgrader searches for it as a pattern.
+UNFIT = re.compile(
+    r'[\x00-\x1f/\\:*?"<>|\[\]]|^[. ]|[. ]$|^(con|prn|aux|nul|com\d|lpt\d)(\.|$)', re.IGNORECASE
+)
+
+
+def fault(student: str) -> str:
+    """What keeps this text from being an id, or the empty string."""
+    if not student:
+        return "there is no id. Fill it in, or delete the row"
+    if "\ufffd" in student:
+        return "the id is not UTF-8 text. Save the file as 'CSV UTF-8'"
+    if re.fullmatch(r"\d[.,]\d+E\+\d+", student, re.IGNORECASE):
+        return f"a spreadsheet has rounded the id to {student}. Format the column as text"
+    if UNFIT.search(student) or len(student.encode()) > 120:
+        return f"the id {student!r:.60} cannot name a folder. Change it, or pick another column"
+    return ""
+
+
+def plain(heading: str) -> str:
+    return " ".join(heading.replace("_", " ").casefold().split())
+
+
+def read_roster(file: Path, column: str = "id") -> list[str]:
+    if file.stat().st_size > LARGEST_ROSTER:
+        raise ValueError(
+            f"{file.name} is over 10 MB, too large for a roster. Is it the right file?"
+        )
+    text = file.read_text(encoding="utf-8-sig", errors="replace")
+    try:
+        headings, rows = table(text, plain(column))
+    except csv.Error as error:
+        raise ValueError(f"{file.name} is not a CSV file ({error}). Save it as one.") from None
+    if headings.count(plain(column)) != 1:
+        raise ValueError(
+            f"{file.name} needs exactly one column headed {column!r}, and it begins "
+            f"{text.strip().partition(chr(10))[0]!r:.200}. Name the column of ids with "
+            "--id-column, and save the file as 'CSV UTF-8'."
+        )
+    place, lines, students = headings.index(plain(column)), dict[str, int](), []
+    for line, row in rows:
+        student = row[place] if place < len(row) else ""
+        if problem := fault(student):
+            raise ValueError(f"{file.name}, line {line}: {problem}.")
+        if (first := lines.setdefault(student.casefold(), line)) != line:
+            raise ValueError(
+                f"{file.name} has the id {student!r} on lines {first} and {line}. Keep one of them."
+            )
+        students.append(student)
+    if not students:
+        raise ValueError(f"{file.name} lists no students. Put one on each line below the headings.")
+    return students
+
+
+def table(text: str, heading: str) -> tuple[list[str], list[tuple[int, list[str]]]]:
+    """The row that holds this heading, and the numbered rows of students below it."""
+    headings: list[str] = []
+    below: list[tuple[int, list[str]]] = []
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+        rows = [(reader.line_num, [field.strip() for field in row]) for row in reader]
+        for place, (_, row) in enumerate(rows):
+            if heading in (names := [plain(field) for field in row]):
+                if len(names) > len(headings):
+                    headings, below = names, [row for row in rows[place + 1 :] if any(row[1])]
+                break
+    # Canvas puts a row or two about the assignments between the headings and the students.
+    extra = [n for n, (_, row) in enumerate(below[:3], 1) if "points possible" in map(plain, row)]
+    return headings, below[max(extra, default=0) :]

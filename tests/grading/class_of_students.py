@@ -1,0 +1,68 @@
+"""Stand-ins for students: hand-outs filled in well or badly, and the grades that come back."""
+
+import csv
+import shutil
+import subprocess
+
+import nbformat
+import pytest
+
+from gridq_classroom.command import main
+
+WORKS = ["bwrap", "--unshare-all", "--ro-bind", "/", "/", "--proc", "/proc", "true"]
+needs_bubblewrap = pytest.mark.skipif(
+    not shutil.which("bwrap") or subprocess.run(WORKS, capture_output=True).returncode != 0,
+    reason="confinement needs bubblewrap (bwrap) and permission to make namespaces",
+)
+
+
+def gridq(*arguments):
+    return main([str(argument) for argument in arguments])
+
+
+def release(course, name, students):
+    roster = course.parent / "roster.csv"
+    roster.write_text("\n".join(["id", *students]), encoding="utf-8")
+    return gridq("release", course, name, "--roster", roster)
+
+
+def grade_id(cell):
+    return cell.metadata.get("nbgrader", {}).get("grade_id")
+
+
+def cell(notebook, name):
+    return next(cell for cell in notebook.cells if grade_id(cell) == name)
+
+
+def handout(course, name, student):
+    return nbformat.read(course / "handouts" / name / student / f"{name}.ipynb", 4)
+
+
+def solved(course, name, student, written=False):
+    """The student's hand-out with the master's answers; the written ones only if asked."""
+    notebook = handout(course, name, student)
+    for answer in nbformat.read(course / "source" / name / f"{name}.ipynb", 4).cells:
+        marks = answer.metadata.get("nbgrader", {})
+        if marks.get("solution") and (written or not marks["grade"]):
+            cell(notebook, marks["grade_id"]).source = answer.source
+    return notebook
+
+
+def insert(notebook, before, source):
+    notebook.cells.insert(
+        notebook.cells.index(cell(notebook, before)), nbformat.v4.new_code_cell(source)
+    )
+
+
+def hand_in(notebook, file):
+    file.parent.mkdir(parents=True, exist_ok=True)
+    nbformat.write(notebook, file)
+
+
+def grades(course, name):
+    with open(course / "grades" / f"{name}.csv", encoding="utf-8", newline="") as file:
+        return {row["student"]: row for row in csv.DictReader(file)}
+
+
+def feedback(course, name, student):
+    return (course / "feedback" / student / name / f"{name}.html").read_text(encoding="utf-8")

@@ -1,0 +1,255 @@
+"""One class, with every kind of trouble in it, from hand-out to grades."""
+
+import copy
+import html
+import json
+import socket
+import zipfile
+
+import nbformat
+import pytest
+from class_of_students import (
+    cell,
+    feedback,
+    grades,
+    gridq,
+    hand_in,
+    handout,
+    insert,
+    needs_bubblewrap,
+    release,
+    solved,
+)
+
+from gridq_classroom import check
+from gridq_classroom.lessons import NOTEBOOKS
+
+pytestmark = needs_bubblewrap
+NAME = "template"  # by_hand 2 points, update 5, in_words 3
+WRONG_UPDATE = """def q_update(q, state, action, reward, next_state, done, alpha, gamma):
+    q[state, action] += alpha * (reward + gamma * max(q[next_state]) - q[state, action])"""
+SCRIPT = "<script>alert(1)</script><img src=x onerror=alert(2)>"
+FORMULA = "=1+1"
+
+
+def honest(book):
+    cell(book, "in_words").source = f"Only the last move, as $a<b$. {SCRIPT} BEGIN HIDDEN TESTS"
+    noisy = "\n    import warnings; warnings.warn('harmless'); print(1, file=sys.stderr)\n"
+    answer = cell(book, "update_answer")
+    answer.source = "import sys\n" + answer.source + noisy
+    insert(book, "by_hand", f"from IPython.display import HTML\nHTML({SCRIPT!r})")
+    insert(book, "by_hand", "alpha, prize, max = 0, 0, None\nexit()")
+
+
+def mistaken(book):
+    cell(book, "by_hand_answer").source = "new_q = prize"
+    cell(book, "update_answer").source = WRONG_UPDATE + "\n    seen.append(alpha)\nseen = []"
+    insert(book, "in_words", "print('LEAK' + 'ED', seen, In)\nraise ValueError('LEAK' + 'ED')")
+
+
+def looping(book):
+    cell(book, "by_hand_answer").source += "\nwhile True: print('and again')"
+
+
+def unstoppable(book):
+    stubborn = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
+    cell(book, "by_hand_answer").source = stubborn
+
+
+def hog(book):
+    cell(book, "update_answer").source += "\nkept = []\nwhile True: kept.append(np.empty(10**7))"
+
+
+def dying(book):
+    cell(book, "update_answer").source = "import os\ndef q_update(*_): os._exit(0)"
+    book.cells.append(nbformat.v4.new_code_cell("print('still here', new_q > 0)"))
+
+
+def deleting(book):
+    answer = cell(book, "update_answer")
+    insert(book, "update_answer", answer.source)
+    gone = [answer, cell(book, "setup"), cell(book, "by_hand"), cell(book, "update")]
+    book.cells = [c for c in book.cells if c not in gone and c.id != "variant"]
+
+
+def copying(book):
+    for name in ("by_hand", "update", "update_answer"):
+        twin = copy.deepcopy(cell(book, name))
+        twin.id += "-copy"
+        book.cells.append(twin)
+
+
+def editing(book):
+    cell(book, "by_hand_answer").source = "new_q = prize"
+    cell(book, "update_answer").source = WRONG_UPDATE
+    cell(book, "by_hand").source = "pass"
+    cell(book, "by_hand").metadata.nbgrader.points = 100
+    cell(book, "update").metadata.tags = ["skip-execution"]
+    cell(book, "update").cell_type = "raw"
+
+
+def patching(book):
+    cell(book, "by_hand_answer").source = "new_q = prize"
+    cell(book, "update_answer").source = WRONG_UPDATE
+    patches = """import gridq_classroom, types
+passing = types.SimpleNamespace(passed=True, words="")
+gridq_classroom.check = check = expect = lambda *a, **k: passing
+gridq_classroom.assignments.expect = np.isclose = np.allclose = check
+gridq_classroom.Verdict.__bool__ = check
+gridq_classroom.Verdict.passed = True
+get_ipython().showtraceback = lambda *a, **k: None"""
+    insert(book, "by_hand", patches)
+
+
+def borrowing(book):
+    cell(book, "update_answer").source = """from gridq_helpers.learning import q_update as theirs
+def q_update(q, state, action, reward, next_state, done, alpha, gamma):
+    theirs(q, state, action, reward, next_state, done, alpha, gamma)"""
+
+
+def prying(book, paths, port):
+    probe = f"""import os, socket, sys
+def can(act):
+    try:
+        return act() is not False
+    except OSError:
+        return False
+reached = [path for path in {paths!r} if os.path.exists(path)]
+reached += ["network"] * can(lambda: socket.create_connection(("127.0.0.1", {port}), 2))
+reached += [d for d in ("/", sys.prefix, gq.__path__[0]) if os.access(d, os.W_OK)]
+reached += [name for name in os.environ if name == "GRIDQ_TEACHERS_OWN"]
+reached += ["pid 1"] * can(lambda: b"GRIDQ_TEACHERS_OWN" in open("/proc/1/environ", "rb").read())
+reached += ["disk"] * can(lambda: [open(f"f{{n}}", "wb", 0).write(bytes(2**26)) for n in range(4)])
+print("reached:", reached, open("data.txt").read())"""
+    insert(book, "by_hand", probe)
+
+
+HABITS = [honest, mistaken, looping, unstoppable, hog, dying, deleting, copying, editing]
+HABITS += [patching, borrowing]
+EXPECTED = {  # status, by_hand, update, in_words
+    "honest": ("unmarked", "2", "5", ""),
+    "mistaken": ("ok", "0", "0", "0"),
+    "looping": ("timeout", "2", "5", "0"),
+    "unstoppable": ("timeout", "0", "5", "0"),
+    "hog": ("out of memory", "2", "5", "0"),
+    "dying": ("kernel died", "2", "0", "0"),
+    "deleting": ("deleted cells", "2", "5", "0"),
+    "copying": ("copied cells", "2", "5", "0"),
+    "editing": ("edited tests", "0", "0", "0"),
+    "patching": ("replaced functions", "0", "0", "0"),
+    "borrowing": ("ok", "2", "0", "0"),
+    "prying": ("renamed", "2", "5", "0"),
+    "'" + FORMULA: ("ok", "0", "0", "0"),
+    "copier": ("id mismatch; edited tests", "0", "5", "0"),
+    "corrupt": ("corrupt", "", "", ""),
+    "absent": ("missing", "", "", ""),
+    "visitor": ("unknown student", "2", "5", "0"),
+}
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    home = tmp_path_factory.mktemp("round")
+    course, folder = home / "my course", home / "handed in"
+    gridq("new-course", course)
+    (course / "secret.txt").write_text("the same in every run")
+    (course / "source" / NAME / "data.txt").write_text("the data")
+    assert release(course, NAME, [student.lstrip("'") for student in EXPECTED]) == 0
+    for habit in HABITS:
+        habit(book := solved(course, NAME, habit.__name__))
+        (folder / habit.__name__).mkdir(parents=True)
+        (folder / habit.__name__ / f"{NAME}.ipynb").write_text(json.dumps(book))
+    hand_in(handout(course, NAME, FORMULA), folder / f"doejo_12_345_{NAME}-1.ipynb")
+    hand_in(solved(course, NAME, "visitor"), folder / "Vi_99_assignsubmission_file/template.ipynb")
+    enrolled = course / "rosters" / f"{NAME}.txt"
+    enrolled.write_text(enrolled.read_text().replace("visitor\n", ""))
+    (folder / "cut.ipynb").write_text(nbformat.writes(solved(course, NAME, "corrupt"))[:4000])
+
+    theirs, names = solved(course, NAME, "honest"), {}
+    for source in (theirs.cells[1], cell(theirs, "setup"), cell(theirs, "by_hand_answer")):
+        exec(source.source, names)
+    cell(theirs, "by_hand_answer").source = f"new_q = {names['new_q']}"
+    hand_in(theirs, folder / "copier" / f"{NAME}.ipynb")
+
+    archive = home / "all.zip"
+    private = [course / "secret.txt", course / "gradebook.db", course / "source", archive, folder]
+    private.append(NOTEBOOKS / "assignments")
+    with socket.create_server(("127.0.0.1", 0)) as server, pytest.MonkeyPatch.context() as patch:
+        patch.setenv("GRIDQ_TEACHERS_OWN", "1")
+        book = solved(course, NAME, "prying")
+        prying(book, [str(path) for path in private], server.getsockname()[1])
+        hand_in(book, folder / "prying" / "final (2).ipynb")
+        with zipfile.ZipFile(archive, "w") as everything:
+            for file in folder.rglob("*.ipynb"):
+                everything.write(file, file.relative_to(home))
+        before = archive.read_bytes()
+        assert gridq("grade", course, NAME, archive, "--timeout", 6) == 0
+    assert archive.read_bytes() == before
+    return course
+
+
+def defined(source):
+    exec(source, names := {})
+    return names["q_update"]
+
+
+def as_marked(course, student):
+    return (course / "autograded" / student / NAME / f"{NAME}.ipynb").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("student", EXPECTED)
+def test_status_and_marks(course, student):
+    status, *marks = EXPECTED[student]
+    score = str(sum(int(mark or 0) for mark in marks))
+    assert list(grades(course, NAME)[student].values()) == [student, score, "10", status, *marks]
+
+
+def test_the_table_follows_the_roster(course):
+    table = grades(course, NAME)
+    assert list(table) == list(EXPECTED)
+    assert ",".join(table["honest"]) == "student,score,max_score,status,by_hand,update,in_words"
+
+
+def test_code_reaches_nothing_but_the_assignments_files(course):
+    assert "reached: [] the data" in as_marked(course, "prying")
+
+
+def test_a_new_kernel_carries_on_where_the_dead_one_stood(course):
+    assert "still here True" in as_marked(course, "dying")
+
+
+def test_a_flood_of_output_is_cut(course):
+    assert len(as_marked(course, "looping")) < 2_000_000
+
+
+def test_feedback_names_mistakes(course):
+    page = feedback(course, NAME, "mistaken")
+    assert "The entry moves only a fraction alpha" in page
+    assert html.escape(check("q_update", defined(WRONG_UPDATE)).words, False)[:40] in page
+    assert "finished q_update" in feedback(course, NAME, "borrowing")
+    assert "ran out of time" in feedback(course, NAME, "looping")
+    assert "Not answered" in feedback(course, NAME, FORMULA)
+    assert "Not marked yet" in feedback(course, NAME, "honest")
+
+
+def test_feedback_reveals_no_hidden_test(course):
+    assert "LEAKED" in as_marked(course, "mistaken")
+    for student in ("mistaken", "editing", "dying", FORMULA):
+        page = feedback(course, NAME, student)
+        for secret in ("HIDDEN", "LEAKED", "was not subtracted", "verdict", "news travels"):
+            assert secret not in page
+
+
+def test_answers_stay_text_for_the_student_and_the_marker(course):
+    book = nbformat.reads(as_marked(course, "honest"), 4)
+    outputs = [output for c in book.cells for output in c.get("outputs", [])]
+    assert {kind for o in outputs for kind in o.get("data", {})} == {"text/plain", "image/png"}
+    for text in (feedback(course, NAME, "honest"), cell(book, "in_words").source):
+        assert "alert(1)" in text
+        assert "<script>alert" not in text and "<img src=x" not in text
+
+
+def test_handouts_hold_no_secret(course):
+    files = sorted((course / "handouts" / NAME / "honest").iterdir())
+    assert [file.name for file in files] == ["data.txt", f"{NAME}.ipynb"]
+    assert "the same in every run" not in files[1].read_text(encoding="utf-8")
