@@ -4,8 +4,8 @@ import math
 from collections import Counter
 from collections.abc import Mapping
 
-BATCH = 4_000
-LOOKS = (1, 4, 16)  # batches drawn by each look; only a doubtful case goes on to the next
+BATCH = 1_000
+LOOKS = (4, 16, 64)  # batches drawn by each look; only a doubtful case goes on to the next
 DOUBTS = (1.5, 4.0, math.inf)  # the surprise at each look that calls for another
 FALSE_ALARM = 1e-7  # for a whole check
 
@@ -38,9 +38,9 @@ def bias(counts: Counter[str], chances: Mapping[str, float], cases: int) -> str:
     size, result = oddest(counts, chances)
     if size < alarm(cases, len(chances)):
         return ""
-    due = f"{chances[result]:.1%} of the time" if chances.get(result) else "never"
+    due = f"come up {chances[result]:.1%} of the time" if chances.get(result) else "never come up"
     return (
-        f"The result {result} should come up {due}; you got it in {counts[result]:,} of "
+        f"The result {result} should {due}; you got it in {counts[result]:,} of "
         f"{counts.total():,} calls ({counts[result] / counts.total():.1%})."
     )
 

@@ -15,8 +15,10 @@ from .running import KEPT_CHARACTERS, Attempt, Crash, attempt
 from .trials import fault, trials
 from .verdict import NOT_STARTED, RIGHT, WRONG, Verdict
 
-IDLE_INSTRUCTIONS = {"RESUME", "NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+IDLE_INSTRUCTIONS = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+SHOWN_RULES = ("step_reward", "goal_reward", "slip")
 PRINTED_LINES = 8
+JUDGE_PATIENCE = 60  # seconds; a judge that trains agents may have to compile first
 
 Finding = tuple[str, str, str]  # the state, the words, and the details set in fixed-width type
 UNTOUCHED = (NOT_STARTED, "Put your answer in place of the three dots and run the cell again.", "")
@@ -41,13 +43,10 @@ def check(name: str | Exercise, answer: Any) -> Verdict:
 def is_blank(answer: Any) -> bool:
     """Whether this is a stub: three dots, alone or among values, or a function with no body."""
     if inspect.isfunction(answer):
-        return all(
-            step.opname in IDLE_INSTRUCTIONS
-            and ("CONST" not in step.opname or is_blank(step.argval))
-            for step in dis.get_instructions(answer)
-        )
+        steps = [step for step in dis.get_instructions(answer) if step.opname != "RESUME"]
+        return all(s.opname in IDLE_INSTRUCTIONS and s.argval in (None, ...) for s in steps)
     parts = answer.values() if isinstance(answer, dict) else answer if is_list(answer) else ()
-    return answer is ... or answer is None or any(part is ... for part in parts)
+    return answer is ... or any(part is ... for part in parts)
 
 
 def check_value(exercise: Exercise, answer: Any) -> Finding:
@@ -55,7 +54,7 @@ def check_value(exercise: Exercise, answer: Any) -> Finding:
     if misfit := wrong_kind(plain(exercise.solution), answer):
         return WRONG, f"This answer should be {misfit}, but you gave {described(answer)}.", ""
     if judge := exercise.judge:
-        complaint = attempt(lambda: judge(answer), None).result
+        complaint = attempt(lambda: judge(answer), None, JUDGE_PATIENCE).result
         if isinstance(complaint, Crash):
             return WRONG, f"Your design could not be tried. {complaint.words}", ""
         return (WRONG, complaint, "") if complaint else (RIGHT, "Your design does it.", "")
@@ -134,7 +133,10 @@ def case_text(exercise: Exercise, index: int) -> str:
     for name, value in exercise.cases[index].items():
         grid = getattr(value, "grid", None)
         if grid is not None:
-            text = "\n".join("".join(row) for row in grid)
+            rules = [
+                f"{rule} {value.rules[rule]:g}" for rule in SHOWN_RULES if value.rules.get(rule)
+            ]
+            text = "\n".join(map("".join, grid)) + f"  ({', '.join(rules)})" * bool(rules)
         elif isinstance(value, np.ndarray) and value.ndim == 2:
             text = "[" + ",\n ".join(map(shown, value)) + "]"
         else:

@@ -71,7 +71,8 @@ def difference(expected: Any, got: Any, name: str = RESULT, decimals: int | None
             return ""
     elif type(expected) is type(got) and expected == got:
         return ""
-    return f"{name} should be {shown(expected)}; you got {shown(got)}."
+    forgot = " A function gives None when it ends without a `return`." if got is None else ""
+    return f"{name} should be {shown(expected)}; you got {shown(got)}.{forgot}"
 
 
 def short_result(name: str, expected: list[Any]) -> bool:

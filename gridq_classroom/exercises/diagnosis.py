@@ -6,10 +6,11 @@ from typing import Any
 
 from .comparing import difference, plain
 from .exercise import Edit, Exercise
-from .running import ENDLESS, Crash
-from .trials import fault, same, trial
+from .running import ENDLESS, Crash, attempt
+from .trials import draws, fault, same, trial
 
 KNOWN_PATIENCE = 0.2  # seconds; a known mistake that loops for ever need not be waited for
+GLIMPSE = 150  # calls; enough to clear most suspects when behaviour is random
 
 
 @cache
@@ -27,12 +28,20 @@ def known_behaviour(exercise: Exercise, answers: tuple[Any, ...], index: int) ->
     return trial(exercise, suspect(exercise, answers), index, KNOWN_PATIENCE).result
 
 
+@cache
+def glimpse(exercise: Exercise, answers: tuple[Any, ...], index: int) -> Any:
+    wrong = suspect(exercise, answers)
+    return attempt(lambda: draws(exercise, wrong, index, 0, GLIMPSE), wrong).result
+
+
 def behaves_like(exercise: Exercise, results: list[Any], *answers: Any) -> bool:
     """Whether these results are those of a wrong answer, or of several edits made together."""
     if suspect(exercise, answers) is None:
         return False
     failed = [index for index, result in enumerate(results) if fault(exercise, index, result)]
     order = dict.fromkeys([*failed, *range(len(results))])  # most suspects part ways at once
+    if exercise.chances and not all(same(glimpse(exercise, answers, i), results[i]) for i in order):
+        return False
     return all(same(known_behaviour(exercise, answers, i), results[i]) for i in order) and any(
         fault(exercise, i, known_behaviour(exercise, answers, i)) for i in failed
     )

@@ -5,7 +5,10 @@ import inspect
 import textwrap
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
+
+from .comparing import shown
 
 Case = Mapping[str, Any]
 
@@ -47,6 +50,8 @@ class Exercise:
             raise ValueError(
                 f"{self.name}: give cases if, and only if, the solution is a function."
             )
+        if getattr(self.solution, "__name__", "") == "<lambda>":
+            raise ValueError(f"{self.name}: write the solution with def, so that it can be shown.")
         if isinstance(self.hints, str):
             raise ValueError(f"{self.name}: hints is a list of sentences. Put [ ] around it.")
         for case in self.cases:
@@ -57,24 +62,29 @@ class Exercise:
                     f"{self.name}: each case is a dict with the solution's arguments "
                     f"({', '.join(self.parameters)}), but one is {case!r}."
                 )
+        for wrong in [self.given, *(a for mistake in self.mistakes for a in mistake.answers)]:
+            if isinstance(wrong, Edit) and wrong.old not in self.solution_text:
+                raise ValueError(
+                    f"{self.name}: an Edit needs {wrong.old!r}, which the solution lacks."
+                )
 
     def __repr__(self) -> str:
         return f"Exercise({self.name!r})"  # the default would print the solution
 
-    @property
+    @cached_property
     def parameters(self) -> list[str]:
         return list(inspect.signature(self.solution).parameters)
 
-    @property
+    @cached_property
     def solution_text(self) -> str:
         """The solution as a learner would type it, without annotations."""
         if not callable(self.solution):
-            return self.solution if isinstance(self.solution, str) else repr(self.solution)
+            return self.solution if isinstance(self.solution, str) else shown(self.solution)
         source = textwrap.dedent(inspect.getsource(self.solution))
-        if self.solution.__name__ == "<lambda>":
-            raise ValueError(f"{self.name}: write the solution with def, so that it can be shown.")
         first: Any = ast.parse(source).body[0]
-        body = source.splitlines()[first.body[0].lineno - 1 :]
+        top = first.body[0]
+        body = source.splitlines()[top.lineno - 1 :]
+        body[0] = " " * top.col_offset + body[0][top.col_offset :]  # it may share the def's line
         return "\n".join([f"def {first.name}({', '.join(self.parameters)}):", *body])
 
     def compiled(self, text: str) -> Any:
@@ -87,12 +97,8 @@ class Exercise:
         """A wrong answer ready to try, or None if these edits overlap and cannot all be made."""
         if not isinstance(answers[0], Edit):
             return answers[0]
-        text = original = self.solution_text
+        text = self.solution_text
         for old, new in answers:
-            if old not in original:
-                raise ValueError(
-                    f"{self.name}: an Edit replaces {old!r}, which the solution lacks."
-                )
             if old not in text:
                 return None
             text = text.replace(old, new)

@@ -35,13 +35,15 @@ def behaviour(exercise: Exercise, answer: Any, index: int) -> Any:
     return plain({RESULT: result if wanted else None} | arrays)
 
 
-def draws(exercise: Exercise, answer: Any, index: int, batch: int) -> Counter[str]:
+def draws(
+    exercise: Exercise, answer: Any, index: int, batch: int, calls: int = chance.BATCH
+) -> Counter[str]:
     """How often each result comes up in one batch of calls."""
     case = arguments(exercise, index, batch)
     if observe := exercise.observe:
-        return Counter(shown(observe(answer, **case)) for _ in range(chance.BATCH))
+        return Counter(shown(observe(answer, **case)) for _ in range(calls))
     given = [case[name] for name in exercise.parameters]
-    results = [answer(*given) for _ in range(chance.BATCH)]
+    results = [answer(*given) for _ in range(calls)]
     for name, before in exercise.cases[index].items():
         if isinstance(before, np.ndarray) and not np.array_equal(before, case[name]):
             raise ValueError(f"your function changed {name}, which it should only read.")
@@ -57,9 +59,7 @@ def truth(exercise: Exercise, index: int) -> Any:
 
 def trial(exercise: Exercise, answer: Any, index: int, patience: float = PATIENCE) -> Attempt:
     """An answer's behaviour in one case: a plain value, counts of its results, or a crash."""
-    expected = truth(
-        exercise, index
-    )  # outside the attempt: a faulty solution is no learner's fault
+    expected = truth(exercise, index)  # first, so that a faulty solution is not blamed on a learner
     if not exercise.chances:
         return attempt(lambda: behaviour(exercise, answer, index), answer, patience)
     counts: Counter[str] = Counter()

@@ -1,13 +1,12 @@
 """The course's own exercises and questions: one module for each lesson."""
 
 import difflib
-import pkgutil
 from importlib import import_module
 from typing import Any
 
 from ..exercise import Exercise, Question
 
-LESSONS = [int(module.name.removeprefix("lesson")) for module in pkgutil.iter_modules(__path__)]
+LESSONS = range(1, 14)
 
 
 def lesson(number: Any) -> list[Exercise | Question]:

@@ -5,9 +5,107 @@ import numpy as np
 from gridq_helpers.world import Array
 
 from ..exercise import Edit, Exercise, Mistake, Question
+from .cases import cases, floats
+
+NUDGE = Exercise(
+    "nudge",
+    solution=22,
+    mistakes=[
+        Mistake("That is after the first trip. Nudge it once more.", 25),
+        Mistake(
+            "You added a share of each trip. Add a share of the error: the trip minus the "
+            "estimate.",
+            33.25,
+        ),
+        Mistake("That is just the last trip, as if alpha were 1.", 13),
+        Mistake(
+            "Alpha is the wrong way round. You moved three quarters of the way each time.", 18.5
+        ),
+        Mistake(
+            "You measured both errors from 20. By the second trip, the estimate has moved.", 23.25
+        ),
+        Mistake(
+            "That is a plain average. A nudge gives the new trip a share of just alpha.",
+            26.5,
+            73 / 3,
+        ),
+        Mistake("The second trip was shorter than the estimate, so its error is negative.", 28),
+    ],
+    hints=[
+        "The first error is 40 − 20. Move a quarter of that.",
+        "The estimate is then 25, and the second error is 13 − 25.",
+    ],
+    why="20 + 0.25 × (40 − 20) = 25, and then 25 + 0.25 × (13 − 25) = 22.",
+)
+
+TWO_UPDATES = Exercise(
+    "two_updates",
+    solution=40.75,
+    mistakes=[
+        Mistake("You used the old `Q[5, 8]`. The step into the goal has raised it since.", 30.75),
+        Mistake("That is the target. The entry moves only halfway there.", 61),
+        Mistake("You added half the target. Subtract the old value first, to get the error.", 51),
+        Mistake(
+            "You used the true value of state 5. The agent has only its own table to go on.",
+            50.75,
+            81,
+        ),
+        Mistake("You started the entry from 0. It already holds 20.5.", 30.5),
+        Mistake("That is the new `Q[5, 8]`. Now use it in the target for `Q[2, 5]`.", 75),
+        Mistake("Gamma is missing from your target.", 48.25),
+    ],
+    hints=[
+        "First move `Q[5, 8]` halfway from 50 to its target of 100.",
+        "The second target is 1 + 0.8 × 75.",
+    ],
+    why="`Q[5, 8]` goes from 50 to 75. The next target is then 1 + 0.8 × 75 = 61, and halfway "
+    "from 20.5 to 61 is 40.75. As one guess improves, so does the guess that leans on it.",
+)
 
 
-def q_update(
+def my_estimates(first: int, trips: Array, alpha: float) -> Array:
+    estimates = np.full(trips.shape[1], float(first))
+    for today in trips:
+        estimates[:] = estimates + alpha * (today - estimates)
+    return estimates
+
+
+STUCK_TABLE = Exercise(
+    "stuck_table",
+    solution=my_estimates,
+    given=Edit("float(first)", "first"),
+    cases=cases(
+        "first trips alpha",
+        (0, np.array([[5]]), 0.5),
+        (20, np.array([[29, 11], [29, 14]]), 0.1),
+        (10, np.array([[30, 7, 12], [25, 9, 12]]), 0.25),
+    ),
+    mistakes=[
+        Mistake(
+            "You round each estimate, so a small nudge is still lost. Let the table hold "
+            "fractions.",
+            Edit(
+                "estimates + alpha * (today - estimates)",
+                "np.round(estimates + alpha * (today - estimates))",
+            ),
+        ),
+        Mistake(
+            "Your table holds fractions now, but it no longer starts at `first`.",
+            Edit("float(first)", "0.0"),
+        ),
+    ],
+    hints=[
+        "Try a first guess of 20, a hundred trips of 29, and alpha 0.1.",
+        "Print `estimates.dtype`. What becomes of 20.9 in such an array?",
+    ],
+    why="numpy takes an array's type from what it is filled with, so `np.full(n, 20)` holds only "
+    "whole numbers. Storing 20.9 there keeps 20, with no warning. Large errors still move "
+    "the estimate, so it seems to learn, and then it stalls. A Q-table must hold floats for "
+    "the same reason.",
+)
+
+
+def my_q_update(
     q: Array,
     state: int,
     action: int,
@@ -22,34 +120,30 @@ def q_update(
     q[state, action] += alpha * (target - q[state, action])
 
 
-def update_case(q: list[list[float]], *rest: float) -> dict[str, object]:
-    names = ["state", "action", "reward", "next_state", "done", "alpha", "gamma"]
-    return {"q": np.array(q, float), **dict(zip(names, rest, strict=True))}
-
-
-BUSY = [[1.5, -2, 30, 4], [7, 2.5, -1, 3], [-6, -3, -8, -4.5], [0.5, 2, 6, 11], [9, 1, 12, 5]]
+BUSY = floats([1.5, -2, 30, 4], [7, 2.5, -1, 3], [-6, -3, -8, -4.5], [0.5, 2, 6, 11], [9, 1, 12, 5])
 
 Q_UPDATE = Exercise(
     "q_update",
-    solution=q_update,
-    cases=[
-        update_case([[0, 0], [0, 0]], 0, 1, 5.0, 1, False, 1.0, 0.9),
-        update_case([[0, 0], [8, 2]], 0, 1, 5.0, 1, False, 1.0, 0.9),
-        update_case([[0, 0], [8, 2]], 0, 1, 5.0, 1, True, 1.0, 0.9),
-        update_case([[0, 0], [0, 0]], 0, 1, 5.0, 1, False, 0.5, 0.9),
-        update_case([[0, 4], [0, 0]], 0, 1, 10.0, 1, False, 0.25, 0.9),
-        update_case([[0, 4], [8, 2]], 0, 1, 10.0, 1, True, 0.25, 0.9),
-        update_case([[-5, -2], [0, 0]], 1, 0, -1.0, 0, False, 0.5, 0.8),
-        update_case([[3, 6], [1, 1]], 0, 0, -1.0, 0, False, 0.5, 0.8),
-        update_case([[3, 6], [1, 1]], 0, 1, -1.0, 0, False, 0.5, 1.0),
-        update_case([[3, 6], [1, 2]], 0, 1, 2.0, 1, False, 0.0, 0.8),
-        update_case([[3, 6], [1, 2]], 0, 1, 2.0, 1, False, 0.5, 0.0),
-        update_case(BUSY, 1, 2, 0.0, 3, False, 0.3, 0.7),
-        update_case(BUSY, 4, 0, -2.5, 2, False, 0.1, 0.95),
-        update_case(BUSY, 3, 3, -100.0, 1, True, 0.6, 0.5),
-        update_case(BUSY, 2, 1, 999.0, 4, False, 0.9, 0.99),
-        update_case(BUSY, 0, 3, 0.0, 0, True, 0.2, 0.9),
-    ],
+    solution=my_q_update,
+    cases=cases(
+        "q state action reward next_state done alpha gamma",
+        (floats([0, 0], [0, 0]), 0, 1, 5.0, 1, False, 1.0, 0.9),
+        (floats([0, 0], [8, 2]), 0, 1, 5.0, 1, False, 1.0, 0.9),
+        (floats([0, 0], [8, 2]), 0, 1, 5.0, 1, True, 1.0, 0.9),
+        (floats([0, 0], [0, 0]), 0, 1, 5.0, 1, False, 0.5, 0.9),
+        (floats([0, 4], [0, 0]), 0, 1, 10.0, 1, False, 0.25, 0.9),
+        (floats([0, 4], [8, 2]), 0, 1, 10.0, 1, True, 0.25, 0.9),
+        (floats([-5, -2], [0, 0]), 1, 0, -1.0, 0, False, 0.5, 0.8),
+        (floats([3, 6], [1, 1]), 0, 0, -1.0, 0, False, 0.5, 0.8),
+        (floats([3, 6], [1, 1]), 0, 1, -1.0, 0, False, 0.5, 1.0),
+        (floats([3, 6], [1, 2]), 0, 1, 2.0, 1, False, 0.0, 0.8),
+        (floats([3, 6], [1, 2]), 0, 1, 2.0, 1, False, 0.5, 0.0),
+        (BUSY, 1, 2, 0.0, 3, False, 0.3, 0.7),
+        (BUSY, 4, 0, -2.5, 2, False, 0.1, 0.95),
+        (BUSY, 3, 3, -100.0, 1, True, 0.6, 0.5),
+        (BUSY, 2, 1, 999.0, 4, False, 0.9, 0.99),
+        (BUSY, 0, 3, 0.0, 0, True, 0.2, 0.9),
+    ),
     mistakes=[
         Mistake(
             "Your target still looks ahead after the episode has ended. With done=True it should "
@@ -65,7 +159,7 @@ Q_UPDATE = Exercise(
             Edit("    target =", "    if done: return\n    target ="),
         ),
         Mistake(
-            "When the episode ends you jump straight to the reward. Alpha applies to that step too.",
+            "When the episode ends you jump straight to the reward. Alpha applies there too.",
             Edit("    target =", "    if done: alpha = 1\n    target ="),
         ),
         Mistake(
@@ -150,5 +244,52 @@ Q_UPDATE = Exercise(
     "entry moves only a fraction alpha of the way.",
 )
 
-EXERCISES = [Q_UPDATE]
-QUESTIONS: list[Question] = []
+EXERCISES = [NUDGE, TWO_UPDATES, STUCK_TABLE, Q_UPDATE]
+QUESTIONS = [
+    Question(
+        "What does one Q-learning update need to know about the maze?",
+        {
+            "The reward and the next state of the move just made.": (
+                "That, and whether the episode has ended. The rest comes from the agent's own "
+                "table."
+            ),
+            "The whole of R, just as a sweep does.": (
+                "That is the Bellman equation's need. The update uses one move that really "
+                "happened."
+            ),
+            "Where the goal is.": (
+                "The agent never sees the map. It hears of the goal only by walking into it."
+            ),
+        },
+    ),
+    Question(
+        "A walker moves at random for a very long time. What does its table come to hold?",
+        {
+            "The values of the best policy.": (
+                "The max in the target asks what the best next move is worth, whatever the "
+                "walker does."
+            ),
+            "The values of walking at random.": (
+                "It would, if the target used the move made next. It uses the best one."
+            ),
+            "The reward for each move.": (
+                "That is R. Each target also adds the discounted value of the next state."
+            ),
+        },
+    ),
+    Question(
+        "The greedy route is a shortest one from every cell. What follows about the values?",
+        {
+            "In each row, a right move is ahead of the wrong ones.": (
+                "That is all a route needs. The numbers can still be far out."
+            ),
+            "They have settled at the exact values.": (
+                "Every walker in the larger maze had its routes right while some entry was still "
+                "wrong."
+            ),
+            "More episodes would leave them unchanged.": (
+                "They go on changing until every error is zero, long after the routes are right."
+            ),
+        },
+    ),
+]

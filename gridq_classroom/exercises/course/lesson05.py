@@ -3,12 +3,34 @@
 import numpy as np
 from numpy.random import Generator
 
+import gridq_helpers as gq
 from gridq_helpers.world import Array
 
 from ..exercise import Edit, Exercise, Mistake, Question
+from .cases import cases
+
+THREE_STEPS = Exercise(
+    "three_steps",
+    solution=3,
+    mistakes=[
+        Mistake(
+            "You wrapped round to the bottom row. A move off the edge leaves you where you are.", 17
+        ),
+        Mistake("You walked off the top. A move off the edge leaves you where you are.", -4),
+        Mistake(
+            "Your directions are mixed up. The actions are 0 up, 1 left, 2 down and 3 right.", 1
+        ),
+    ],
+    hints=[
+        "The actions are 0 up, 1 left, 2 down and 3 right.",
+        "The start is state 9, and each row holds seven states.",
+    ],
+    why="Up leads from state 9 to state 2. The second up runs into the edge, so the agent stays "
+    "in state 2. Right then leads to state 3.",
+)
 
 
-def epsilon_greedy(values: Array, epsilon: float, rng: Generator) -> int:
+def my_epsilon_greedy(values: Array, epsilon: float, rng: Generator) -> int:
     if rng.random() < epsilon:
         return int(rng.integers(len(values)))
     best = np.flatnonzero(values == max(values))
@@ -22,7 +44,7 @@ def action_chances(values: Array, epsilon: float) -> dict[int, float]:
 
 EPSILON_GREEDY = Exercise(
     "epsilon_greedy",
-    solution=epsilon_greedy,
+    solution=my_epsilon_greedy,
     chances=action_chances,
     cases=[
         {"values": np.array(values, float), "epsilon": epsilon}
@@ -94,12 +116,161 @@ EPSILON_GREEDY = Exercise(
     ],
     hints=[
         "First decide whether to explore: `rng.random() < epsilon` is true with chance epsilon.",
-        "To explore, pick any position in the row: `rng.integers(len(values))`.",
-        "Otherwise list the positions that hold the largest value, and pick one of those at random.",
+        "To explore, pick any position in the row. `rng.integers(n)` gives one of 0 to n − 1.",
+        "Otherwise pick at random among the positions of the largest value. `greedy` does just "
+        "that.",
     ],
-    why="Exploring picks from every action, the best included. Ties need a random choice too: a new "
-    "table is all ties, and `argmax` would send the agent the same way from every cell.",
+    why="Exploring picks from every action, the best included. Ties need a random choice too: a "
+    "new table is all ties, and `argmax` would send the agent the same way from every cell. "
+    "`return greedy(values, rng)` would do in place of the last two lines.",
 )
 
-EXERCISES = [EPSILON_GREEDY]
-QUESTIONS: list[Question] = []
+TIED_SHARE = Exercise(
+    "tied_share",
+    solution=0.41,
+    mistakes=[
+        Mistake(
+            "That is its share of the greedy picks only. A random pick can land on it too.", 0.35
+        ),
+        Mistake(
+            "You gave it all of the greedy picks. It shares them with the action that ties.",
+            0.76,
+            0.7,
+        ),
+        Mistake("There are five actions here, so each gets a fifth of the random picks.", 0.425),
+        Mistake("That is the share of both best actions together.", 0.82),
+        Mistake("Epsilon is reversed. It is the chance of a random pick.", 0.29),
+        Mistake("That is a percentage. Give it as a number between 0 and 1.", 41),
+    ],
+    hints=[
+        "Action 1 can be chosen in two ways: greedily, or at random. Add the two chances.",
+        "It gets half of the greedy picks and a fifth of the random ones.",
+    ],
+    why="The agent is greedy 70% of the time and splits that between two actions: 0.35. It picks "
+    "at random 30% of the time, among five: 0.06.",
+)
+
+
+def my_schedule(first: float, decay: float, floor: float, episodes: int) -> list[float]:
+    return [max(floor, first * decay**episode) for episode in range(episodes)]
+
+
+SCHEDULE = Exercise(
+    "schedule",
+    solution=my_schedule,
+    cases=cases(
+        "first decay floor episodes",
+        (1.0, 0.5, 0.0, 1),
+        (1.0, 0.5, 0.0, 3),
+        (0.8, 0.5, 0.15, 5),
+        (0.3, 1.0, 0.1, 2),
+        (0.5, 0.9, 0.4, 6),
+    ),
+    mistakes=[
+        Mistake(
+            "Your floor is written with `min`, which makes it a ceiling. To stay above a number, "
+            "take the `max`.",
+            Edit("max(", "min("),
+        ),
+        Mistake("Epsilon sinks through the floor.", Edit("max(floor,", "max(0,")),
+        Mistake(
+            "You decay before the first episode. That one should use `first` as it is.",
+            Edit("**episode", "**(episode + 1)"),
+        ),
+        Mistake(
+            "You decay only once. Each episode starts from the epsilon of the last.",
+            Edit("**episode", "**min(episode, 1)"),
+            Edit("**episode", ""),
+        ),
+        Mistake(
+            "You subtract the decay. Multiply by it.", Edit("* decay**episode", "- decay * episode")
+        ),
+        Mistake("Your list starts from 1, whatever `first` is.", Edit("first * ", "")),
+        Mistake(
+            "You test the floor before you multiply, so the last decay takes epsilon below it.",
+            Edit(
+                "max(floor, first * decay**episode)",
+                "first * decay ** sum(first * decay**k > floor for k in range(episode))",
+            ),
+        ),
+    ],
+    hints=[
+        "Episode 0 uses `first`. By episode n it has been multiplied by the decay n times.",
+        "Of the decayed epsilon and the floor, which one do you want: the larger or the smaller?",
+    ],
+    why="A floor is a least value, and yet it is written with `max`: of the two numbers, you "
+    "keep the larger. With `min` the agent would hardly explore from the very first episode.",
+)
+
+
+def still_settles(first_guess: float) -> str:
+    if first_guess <= 0:
+        return "The first guess has to be above 0."
+    world = gq.worlds.two_prizes()
+    settings: dict = dict(alpha=0.5, gamma=0.9, epsilon=0, episodes=300, max_steps=1000)
+    tables = gq.train(world, **settings, initial_q=first_guess, runs=50).q
+    near = sum(gq.greedy_path(world, q).cells[-1] == (1, 0) for q in tables)
+    if near > 25:
+        return ""
+    return (
+        f"Only {near} of 50 agents settle for the near prize. An untried action looks like "
+        f"{first_guess:g}, which still beats the route to that prize, so they keep looking."
+    )
+
+
+FAINT_HOPE = Exercise(
+    "faint_hope",
+    solution=0.5,
+    judge=still_settles,
+    hints=[
+        "Once the agent knows the way to the near prize, what is that route worth?",
+        "A greedy agent tries something new only if it looks better than what it has.",
+    ],
+    why="The route to the near prize is worth 0.9 from the start. An untried action that looks "
+    "like 0.5 cannot compete with that. A guess is optimistic only if it beats what the "
+    "agent has already found, and being above zero is not enough.",
+)
+
+EXERCISES = [THREE_STEPS, EPSILON_GREEDY, TIED_SHARE, SCHEDULE, FAINT_HOPE]
+QUESTIONS = [
+    Question(
+        "There are four actions, one is best, and epsilon is 0.4. How often is the best one taken?",
+        {
+            "70% of the time": "60% greedily, and a quarter of the other 40% by chance.",
+            "60% of the time": (
+                "That is 1 − epsilon. A random pick can land on the best action too."
+            ),
+            "40% of the time": "Epsilon is the chance of a random pick, and not of the best one.",
+        },
+    ),
+    Question(
+        "Epsilon stays at 1 for ever. What happens?",
+        {
+            "The agent learns the right Q, but never uses it.": (
+                "It tries everything, and the max in the target does the rest. It just collects "
+                "little."
+            ),
+            "Q cannot settle until epsilon shrinks to 0.": (
+                "At epsilon 1 every agent learned the far route. A decay is for cashing in."
+            ),
+            "Q settles on the values of moving at random.": (
+                "The target uses the best next action, whichever one is really taken."
+            ),
+        },
+    ),
+    Question(
+        "Is a table of zeros a neutral first guess?",
+        {
+            "No: it is hopeful where steps cost, and gloomy where they pay.": (
+                "What matters is whether an untried action looks better or worse than a tried one."
+            ),
+            "Yes: it favours no action over another.": (
+                "Only until the first update. Then tried actions rise above the zeros, or sink "
+                "below."
+            ),
+            "No: it always puts the agent off exploring.": (
+                "In the world with tolls, zeros made a purely greedy agent explore."
+            ),
+        },
+    ),
+]
