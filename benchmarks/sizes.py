@@ -40,8 +40,8 @@ def main() -> None:
         "Slippery 4x3, 1,000 runs": (gq.worlds.four_by_three(), {"runs": 1000, "episodes": 500}),
         "100x100 maze, 8 runs": (large, {"runs": 8, "episodes": 500, "gamma": 1}),
         "100x100 maze, slippery": (room(100, slip=0.2), {"runs": 8, "episodes": 500, "gamma": 1}),
-        "10,000 runs of 5 episodes": (gq.worlds.bait_maze(), {"runs": 10_000, "episodes": 5}),
-        "100,000 runs of 5 episodes": (gq.worlds.bait_maze(), {"runs": 100_000, "episodes": 5}),
+        "10,000 runs of 5 episodes": (gq.maze("S.. .#. ..G"), {"runs": 10_000, "episodes": 5}),
+        "100,000 runs of 5 episodes": (gq.maze("S.. .#. ..G"), {"runs": 100_000, "episodes": 5}),
     }
     for name, (world, settings) in trainings.items():
         took, runs = seconds(partial(gq.train, world, **settings), 3)

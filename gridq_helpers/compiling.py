@@ -11,9 +11,9 @@ import numba
 import numpy as np
 from numba import types
 from numba.core.errors import NumbaError
-from numba.extending import overload, overload_method
+from numba.extending import overload, overload_method, register_jitable
 
-from .driver import Algorithm, drive, pick, rebind
+from .driver import Algorithm, drive, is_simple, pick, rebind
 from .world import Array, World
 
 SOURCES = ("world.py", "learning.py", "driver.py", "compiling.py")
@@ -53,6 +53,9 @@ def _random(rng):  # type: ignore[no-untyped-def]
     return random if rng.instance_class is Streams else None
 
 
+register_jitable(**INLINED)(is_simple)
+
+
 @overload(pick)
 def _pick(parts, run):  # type: ignore[no-untyped-def]
     if isinstance(parts, types.NumPyRandomGeneratorType):
@@ -87,8 +90,11 @@ def jit_names(scope: dict[str, Any], names: tuple[str, ...], seen: dict, options
             jit_names(vars(scope[name]), names, seen, options)
 
 
-def tables(world: World) -> Tables:
-    return Tables(*(getattr(world, name) for name in Tables._fields))
+def tables(world: World, state_type: type = int) -> Tables:
+    parts = {name: getattr(world, name) for name in Tables._fields}
+    for name in ("next_state", "start_states"):
+        parts[name] = parts[name].astype(state_type)
+    return Tables(**parts)
 
 
 @cache
@@ -100,8 +106,9 @@ def built_in(algorithm: Algorithm, n_actions: int) -> Callable[..., None]:
     text = b"".join(Path(__file__).with_name(name).read_bytes() for name in SOURCES)
     driver.__qualname__ = f"{algorithm.__name__}_{n_actions}_{hashlib.sha1(text).hexdigest()[:12]}"
     compiled = numba.njit(driver, nogil=True, cache=True)
+    # Unsigned states spare every look-up a test for a negative index.
     return lambda world, plan, out, states, extras, budget: compiled(
-        tables(world), plan, out, Streams(states), extras, budget
+        tables(world, np.uint32), plan, out, Streams(states), extras, budget
     )
 
 

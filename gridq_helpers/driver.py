@@ -51,6 +51,16 @@ def rebind(function: Any, **names: Any) -> FunctionType:
     return FunctionType(function.__code__, scope, None, function.__defaults__, function.__closure__)
 
 
+def is_simple(world: Any) -> bool:
+    """Four actions with one outcome each, and nobody watching."""
+    shapes = world.next_state.shape[1:], world.reward.shape[1:], world.done.shape[1:]
+    return (
+        shapes == ((4, 1), (4, 1), (4, 1))
+        and world.probability.shape[2] == 1
+        and not len(world.counter)
+    )
+
+
 def drive(world: Any, plan: Plan, out: Results, rngs: Any, extras: Any, budget: int) -> None:
     if out.q.shape[2] != n_actions:  # noqa: F821 (knowing this, the compiler unrolls every row)
         raise ValueError("The driver was made for another number of actions.")
@@ -63,9 +73,12 @@ def drive(world: Any, plan: Plan, out: Results, rngs: Any, extras: Any, budget: 
             if len(world.counter):
                 world.counter[1] = world.counter[0] + 2 * plan.max_steps + 1000
             alpha, epsilon = float(plan.alphas[episode]), float(plan.epsilons[episode])
-            total, steps = algorithm(  # noqa: F821
-                world, q, rng, alpha, plan.gamma, epsilon, plan.max_steps, *own
-            )
+            arguments = (world, q, rng, alpha, plan.gamma, epsilon, plan.max_steps) + own
+            # The same call twice: the compiler makes the first a copy for the common case.
+            if is_simple(world):
+                total, steps = algorithm(*arguments)  # noqa: F821
+            else:
+                total, steps = algorithm(*arguments)  # noqa: F821
             spent += steps
             out.returns[run, episode], out.steps[run, episode] = total, steps
             out.played[run], out.spent[run] = episode + 1, spent

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from .progress import progress_bar
+from .progress import progress
 from .training import Runs, train
 from .world import Array, World
 
@@ -64,7 +64,7 @@ def sweep(
     axes = {name: list(values) for name, values in vary.items()}
     rows, columns = map(len, axes.values())
     scores = []
-    with progress_bar(rows * columns, "setting", delay=0.3) as bar:
+    with progress(rows * columns, "setting", delay=0.3) as report:
         for pair in product(*axes.values()):
             runs = train(world, **settings | dict(zip(axes, pair, strict=True)))
             scores.append(np.asarray(score(runs), float))
@@ -73,5 +73,5 @@ def sweep(
                     "score must give one number for each run, as runs.returns.mean(axis=1) does, "
                     f"but it gave the shape {scores[-1].shape}."
                 )
-            bar.update()
+            report(len(scores))
     return Sweep(axes, np.reshape(scores, (rows, columns, -1)))

@@ -1,12 +1,25 @@
 """A progress bar that appears only when there is a wait, and goes away after it."""
 
 import os
-from typing import Any
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 
 
-def progress_bar(total: int, unit: str, delay: float = 1.5) -> Any:
-    from tqdm.auto import tqdm  # imported here so that only training pays for it
+@contextmanager
+def progress(total: int, unit: str, delay: float = 1.5) -> Iterator[Callable[[int], None]]:
+    """Gives a function to call with the number done so far."""
+    began, bar, closing = time.monotonic(), None, ExitStack()
+    wanted = not os.environ.get("TQDM_DISABLE")  # saved outputs must not depend on the clock
 
-    # tqdm's notebook bar ignores this switch, and saved outputs must not depend on timing.
-    hidden = bool(os.environ.get("TQDM_DISABLE"))
-    return tqdm(total=total, unit=unit, delay=delay, leave=False, disable=hidden)
+    def report(done: int) -> None:
+        nonlocal bar
+        if bar is not None:
+            bar.update(done - bar.n)
+        elif wanted and time.monotonic() - began > delay:
+            from tqdm.auto import tqdm  # tqdm's own delay would still make widgets at every call
+
+            bar = closing.enter_context(tqdm(total=total, initial=done, unit=unit, leave=False))
+
+    with closing:
+        yield report

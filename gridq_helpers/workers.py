@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import itertools
 import os
 from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
@@ -12,7 +13,7 @@ import numpy as np
 
 from .driver import Algorithm, Plan, Results, drive, rebind
 from .learning import ALGORITHMS
-from .progress import progress_bar
+from .progress import progress
 from .world import Array
 
 LARGEST_BATCH = 2**20  # table entries; bounds the memory of an algorithm's further arguments
@@ -61,8 +62,9 @@ def generator(states: Array) -> np.random.Generator:
     return np.random.Generator(bits)
 
 
-def watched(algorithm: Algorithm, bar: Any) -> Algorithm:
+def watched(algorithm: Algorithm, report: Callable[[int], None]) -> Algorithm:
     """A plain algorithm that reports its progress, and has its answers checked."""
+    episodes = itertools.count(1)
 
     def play(*arguments: Any) -> tuple[float, int]:
         result: Any = algorithm(*arguments)
@@ -72,7 +74,7 @@ def watched(algorithm: Algorithm, bar: Any) -> Algorithm:
                 "An algorithm must end with `return total, steps`: the episode's summed reward "
                 f"and how many steps it took, at least 1. This one returned {result!r:.60}."
             )
-        bar.update()
+        report(next(episodes))
         return result
 
     return play
@@ -91,9 +93,9 @@ def run_all(
 ) -> None:
     """Call `batch(driver, runs, make_rngs)` until every run has been in one."""
     runs, _, n_actions = out.q.shape
-    with progress_bar(out.steps.size, "episode") as bar:
+    with progress(out.steps.size, "episode") as report:
         if not (compiled and is_compiled(algorithm)):
-            driver = rebind(drive, algorithm=watched(algorithm, bar), n_actions=n_actions)
+            driver = rebind(drive, algorithm=watched(algorithm, report), n_actions=n_actions)
             for run in range(runs):
                 batch(driver, slice(run, run + 1), generator)
             return
@@ -112,7 +114,7 @@ def run_all(
                 finished, waiting = wait(waiting, 0.1, FIRST_EXCEPTION)
                 for job in finished:
                     job.result()
-                bar.update(int(out.played.sum()) - bar.n)
+                report(int(out.played.sum()))
         finally:
             plan.stop[0] = True
             pool.shutdown(wait=False, cancel_futures=True)

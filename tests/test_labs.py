@@ -156,7 +156,8 @@ def test_a_teachers_lab_keeps_nothing_from_earlier_frames(draw):
     assert lab.screen.frame == gq.live(draw, n=gq.slider(3, 1, 9, 1)).screen.frame
 
 
-def test_a_thousand_moves_leak_no_memory():
+def test_a_thousand_moves_leak_no_memory(monkeypatch):
+    monkeypatch.delenv("TQDM_DISABLE")
     lab, held = gq.lab(gq.maze("S.G"), episodes=3, runs=2), []
     for moves in (range(0, 100), range(100, 1100)):
         for move in moves:

@@ -137,6 +137,7 @@ def test_long_training_shows_progress_and_can_be_interrupted(monkeypatch):
             _thread.interrupt_main()
 
     updates, before = [], set(threading.enumerate())
+    monkeypatch.delenv("TQDM_DISABLE")
     monkeypatch.setattr(tqdm, "update", interrupt_at_first_progress)
     with pytest.raises(KeyboardInterrupt):  # left alone, this would take hours
         gq.train(gq.worlds.treasure_field(), epsilon=0, episodes=10**5, max_steps=10**6, runs=8)

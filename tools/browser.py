@@ -51,13 +51,13 @@ class Jupyter:
             finally:
                 page.evaluate("jupyterapp.serviceManager.sessions.shutdownAll().then(() => 0)")
 
-    def cells(self, *sources: str) -> Any:
+    def cells(self, *sources: str, run: bool = True) -> Any:
         """Like `notebook`, for a new one made of these code cells."""
         name = f"{secrets.token_hex(4)}.ipynb"
         notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, sources)))
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         nbformat.write(notebook, self.folder / name)
-        return self.notebook(name)
+        return self.notebook(name, run)
 
 
 def command(page: Page, name: str, **arguments: Any) -> None:

@@ -6,7 +6,6 @@ from itertools import chain, product
 from typing import Any
 
 import numpy as np
-from scipy import ndimage
 
 from ..world import CLIFF, FLOOR, GOAL, START, TRAP, WALL, Array, cell_on_grid
 
@@ -158,6 +157,8 @@ def interpret(
 
 def signs(grid: Array) -> set[str]:
     """What speaks for one reading of a table, in which either 0 or 1 could be the wall."""
+    from scipy import ndimage  # slow to import, and few mazes need it
+
     pieces, count = ndimage.label(grid != WALL)
     rim = np.concatenate([grid[0], grid[-1], grid[:, 0], grid[:, -1]])
     corners = grid[[0, 0, -1, -1], [0, -1, 0, -1]]

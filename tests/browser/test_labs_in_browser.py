@@ -64,6 +64,19 @@ def test_lesson_00_walks_plays_and_pauses(jupyter):
         expect(film).to_contain_text("Episode 40 took")
 
 
+def test_long_training_shows_a_bar_and_the_interrupt_button_stops_it(jupyter):
+    endless = """
+import os
+os.environ.pop("TQDM_DISABLE", None)
+gq.train(gq.worlds.treasure_field(), epsilon=0, episodes=10**5, max_steps=10**6, runs=8)"""
+    with jupyter.cells(IMPORT, endless, run=False) as page:
+        page.evaluate("void jupyterapp.commands.execute('notebook:run-all-cells')")
+        expect(page.locator(".widget-hprogress")).to_be_visible()
+        command(page, "kernelmenu:interrupt")
+        expect(page.locator(".jp-OutputArea").nth(1)).to_contain_text("KeyboardInterrupt")
+        expect(page.locator(".jp-Notebook")).not_to_contain_text("[*]")
+
+
 def test_errors_show_as_text_and_the_dark_theme_is_legible(jupyter):
     lab_cell = """
 def draw(ax, x):
