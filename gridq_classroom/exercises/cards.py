@@ -44,7 +44,10 @@ def prose(text: str) -> str:
 
 
 def fixed(text: str) -> str:
-    style = "margin: 6px 0 0; padding: 0; background: transparent; white-space: pre-wrap"
+    style = (
+        "margin: 6px 0 0; padding: 0; background: transparent; "
+        "white-space: pre-wrap; word-break: normal"
+    )
     return f'<pre style="{style}">{html.escape(text)}</pre>' if text else ""
 
 

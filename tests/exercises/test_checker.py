@@ -174,7 +174,7 @@ def swallows(x):
     while True:
         try:
             x += 1
-        except Exception:
+        except:  # noqa: E722
             continue
 
 

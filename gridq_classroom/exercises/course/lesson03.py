@@ -169,7 +169,7 @@ QUESTIONS = [
             "The return for moving to state 2 and acting best from then on.": (
                 "It is the reward of 1, plus 0.8 times the value of state 2."
             ),
-            "The reward for moving to state 2.": (
+            "The reward that the maze pays for the move from state 1 to state 2.": (
                 "That is `R[1, 2]`, which is 1. Q also counts everything that can follow."
             ),
             "The value of being in state 2.": "That is 81. Q counts from one move earlier.",

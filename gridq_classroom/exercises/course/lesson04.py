@@ -235,7 +235,7 @@ Q_UPDATE = Exercise(
         ),
     ],
     hints=[
-        "Take it in three steps: the best value ahead, then the target, then the move towards it.",
+        "Take it in three steps: the best value ahead, then the target, then the move toward it.",
         "The best value ahead is the largest number in `q[next_state]`, or 0 if `done` is true.",
         "The target is `reward + gamma * max_q`. Add alpha times (target minus old value).",
     ],
@@ -253,7 +253,7 @@ QUESTIONS = [
                 "That, and whether the episode has ended. The rest comes from the agent's own "
                 "table."
             ),
-            "The whole of R, just as a sweep does.": (
+            "The reward of every move in the maze, just as a sweep does.": (
                 "That is the Bellman equation's need. The update uses one move that really "
                 "happened."
             ),
@@ -283,7 +283,7 @@ QUESTIONS = [
             "In each row, a right move is ahead of the wrong ones.": (
                 "That is all a route needs. The numbers can still be far out."
             ),
-            "They have settled at the exact values.": (
+            "They have settled at the ones that value iteration gives.": (
                 "Every walker in the larger maze had its routes right while some entry was still "
                 "wrong."
             ),

@@ -264,7 +264,7 @@ QUESTIONS = [
             "No: it is hopeful where steps cost, and gloomy where they pay.": (
                 "What matters is whether an untried action looks better or worse than a tried one."
             ),
-            "Yes: it favours no action over another.": (
+            "Yes: it favours no action over another, whatever the rewards are.": (
                 "Only until the first update. Then tried actions rise above the zeros, or sink "
                 "below."
             ),

@@ -351,7 +351,7 @@ QUESTIONS = [
             "The reward plus gamma times max_q, as usual.": (
                 "We stopped watching, but the next state still has a future."
             ),
-            "The reward alone.": (
+            "The reward alone, since the episode is over.": (
                 "That is for a real ending. It would tell the agent that an ordinary cell is "
                 "worth nothing."
             ),

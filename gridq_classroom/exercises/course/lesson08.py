@@ -165,7 +165,7 @@ QUESTIONS = [
             "Slower learning, with the same best policy in the end.": (
                 "The bonuses cancel along every path, but they can mislead the early episodes."
             ),
-            "A best policy that walks away from the goal.": (
+            "A best policy that follows the potential away from the goal.": (
                 "Every Q in a row shifts by the same amount, so the best action stays the best."
             ),
             "A loop that the agent can farm.": (

@@ -198,7 +198,7 @@ QUESTIONS = [
             "Its target assumes a next action that it may not take.": (
                 "It learns about the greedy policy while it follows an exploring one."
             ),
-            "It sometimes takes random actions.": (
+            "It sometimes takes a random action in place of the best one.": (
                 "So does SARSA. The difference lies in the target."
             ),
             "It does not know where the cliff is.": (
@@ -213,7 +213,7 @@ QUESTIONS = [
                 "That draw is the only noise here, so nothing is left for alpha to average."
             ),
             "It explores less.": "Both choose with the same epsilon. Only their targets differ.",
-            "It averages over the world's slips.": (
+            "It averages over everything that the world might do next.": (
                 "It averages only over its own next action. On ice it would need a small alpha too."
             ),
         },

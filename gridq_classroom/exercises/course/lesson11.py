@@ -197,7 +197,7 @@ QUESTIONS = [
             "The luck that got an action picked is not in the judge's estimate.": (
                 "The twins learn from different steps."
             ),
-            "Two tables learn from twice as many steps.": (
+            "Two tables learn from twice as many steps, so there is less noise.": (
                 "The steps are the same, and each twin gets only half of them."
             ),
             "The agent believes whichever twin is lower.": (

@@ -184,7 +184,7 @@ QUESTIONS = [
             "Only steps that it has really taken before.": (
                 "The model is its memory, and holds nothing else."
             ),
-            "Any step in the maze.": (
+            "Any step in the maze, whether tried or not.": (
                 "It cannot see the map. An action it has never tried is not in the model."
             ),
             "Only the steps on its greedy path.": (
@@ -213,7 +213,7 @@ QUESTIONS = [
             "Its model takes the last outcome for the only one.": (
                 "Planning rehearses that one sample as if it were certain."
             ),
-            "It has less time left for real steps.": (
+            "It spends so long planning that it takes too few real steps.": (
                 "We counted episodes, and every agent had the same number of them."
             ),
             "Imagined steps use a cruder update.": (

@@ -175,7 +175,7 @@ QUESTIONS = [
             "Each row is learned alone, and hardly any picture comes twice.": (
                 "What is learned from one picture says nothing about a nearly equal one."
             ),
-            "The Bellman equation holds only on grids.": (
+            "The Bellman equation holds only for states that lie on a grid.": (
                 "It holds in any MDP. Deep Q-learning uses the very same target."
             ),
             "Only because the table would not fit in memory.": (
