@@ -17,6 +17,8 @@ import nbformat
 from nbgrader.api import Gradebook
 from nbgrader.utils import is_grade, is_solution
 
+from .timing import row, table, verdict
+
 NAME = "a2_agent"
 GRIDQ = [sys.executable, "-m", "gridq_classroom"]
 
@@ -62,16 +64,19 @@ def with_nbgrader(course: Path, size: int) -> float:
 
 
 def main(sizes: Sequence[int] = (30, 300)) -> None:
-    def row(tool: str, size: int, seconds: float) -> None:
-        ratio = plain / min(sizes) / (seconds / size)
-        print(f"| {tool} | {size} | {seconds:.0f} | {seconds / size:.2f} | {ratio:.2f}x |")
-
-    print("| Grading | Students | Seconds | For each student | Speed |\n|---|---|---|---|---|")
+    table("Grading", "Students", "Seconds", "For each student", "Against nbgrader")
     with tempfile.TemporaryDirectory() as folder:
-        plain = with_nbgrader(Path(folder, "plain"), min(sizes))
-        row("nbgrader autograde", min(sizes), plain)
+        plain = with_nbgrader(Path(folder, "plain"), fewest := min(sizes)) / fewest
+        row("nbgrader autograde", str(fewest), f"{plain * fewest:.0f}", f"{plain:.2f}", "")
         for size in sorted(set(sizes)):
-            row("gridq grade", size, with_gridq(Path(folder, str(size)), size))
+            each = with_gridq(Path(folder, str(size)), size) / size
+            row(
+                "gridq grade",
+                str(size),
+                f"{each * size:.0f}",
+                f"{each:.2f}",
+                verdict(plain / each, 1.5),
+            )
 
 
 if __name__ == "__main__":

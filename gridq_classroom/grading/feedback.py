@@ -14,6 +14,8 @@ from .kernel import error
 from .results import Result
 from .running import STOPPED, is_test
 
+STYLE = "<style>td, th {padding: 2px 12px} .prompt, .anchor-link {display: none}</style>"
+
 
 def write_feedback(root: Path, name: str, results: list[Result]) -> None:
     graded = {result.student: result for result in results if result.marks}
@@ -48,7 +50,7 @@ def write_feedback(root: Path, name: str, results: list[Result]) -> None:
 def note(result: Result) -> str:
     unmarked = ", ".join(f"`{name}`" for name, mark in result.marks.items() if mark is None)
     waiting = f" Not marked yet, and shown as 0: {unmarked}." if unmarked else ""
-    return f"**Status:** {'; '.join(result.statuses) or 'ok'}.{waiting}"
+    return f"{STYLE}\n\n**Status:** {'; '.join(result.statuses) or 'ok'}.{waiting}"
 
 
 def brief(output: NotebookNode) -> NotebookNode:

@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import time
@@ -28,11 +29,16 @@ from tools.browser import server_url
 NAME = "template"
 
 
-@pytest.fixture
-def course(tmp_path):
-    course = tmp_path / "course"
-    gridq("new-course", course)
+@pytest.fixture(scope="module")
+def released(tmp_path_factory):
+    gridq("new-course", course := tmp_path_factory.mktemp("released") / "course")
     assert release(course, NAME, ["ada", "bob"]) == 0
+    return course
+
+
+@pytest.fixture
+def course(released, tmp_path):
+    course = shutil.copytree(released, tmp_path / "course")
     for student in ("ada", "bob"):
         book = solved(course, NAME, student, written=student == "ada")
         hand_in(book, tmp_path / "in" / student / f"{NAME}.ipynb")
@@ -110,6 +116,16 @@ def test_a_killed_run_resumes(course, capsys):
     assert grade(course) == 0
     assert "To run: 1" in capsys.readouterr().out
     assert summary(course) == {"ada": ("7", "unmarked"), "bob": ("7", "ok")}
+
+
+@needs_bubblewrap
+def test_a_failure_of_the_grader_is_no_zero(course, capsys):
+    master = nbformat.read(file := course / "source" / NAME / f"{NAME}.ipynb", 4)
+    cell(master, "setup").source = "import not_installed"
+    nbformat.write(master, file)
+    assert grade(course) == 0
+    assert "No module named 'not_installed'" in capsys.readouterr().err
+    assert summary(course) == {"ada": ("0", "not graded"), "bob": ("0", "not graded")}
 
 
 def test_without_a_sandbox_nothing_runs_unless_asked(course, capsys, monkeypatch, tmp_path):
