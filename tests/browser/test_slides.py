@@ -1,0 +1,198 @@
+"""Every lesson as a deck, paged with a clicker's keys. GRIDQ_SLIDES=FOLDER keeps screenshots."""
+
+import os
+import re
+from contextlib import contextmanager
+from itertools import cycle
+from pathlib import Path
+
+import nbformat
+import pytest
+from playwright.sync_api import expect
+
+from gridq_classroom.lessons import lessons
+
+SMALL, LARGE = {"width": 1280, "height": 720}, {"width": 1920, "height": 1080}
+FORWARD, BACK = ["PageDown", "ArrowRight", "ArrowDown"], ["PageUp", "ArrowLeft", "ArrowUp"]
+NOTEBOOK = "jupyterapp.shell.currentWidget.content"
+SHOWN = f"""{NOTEBOOK}.widgets.flatMap((cell, index) =>
+    cell.node.matches('.jp-deck-mod-onscreen.jp-deck-mod-visible') ? [index] : [])"""
+FAULTS = """async () => {
+    await new Promise(requestAnimationFrame);
+    await new Promise(requestAnimationFrame);
+    const faults = new Set(), unit = innerHeight / 100;
+    const all = (selector) => [...document.querySelectorAll(selector)]
+        .filter((element) => element.checkVisibility());
+    const onSlide = (selector) => all(`.jp-deck-mod-onscreen :is(${selector})`);
+    for (const e of all('.jp-Deck .jp-WindowedPanel-outer, .jp-deck-mod-onscreen').concat(
+        onSlide('.jp-RenderedText, .cm-scroller, .gridq-sentence, '
+            + '.widget-box, .widget-readout, .widget-label, .jupyter-button')))
+        if (e.scrollHeight > e.clientHeight + unit || e.scrollWidth > e.clientWidth + 2)
+            faults.add(`overflow in ${e.className}`);
+    for (const e of onSlide('h1, h2, h3, p, li, td, pre, .cm-line, .gridq-sentence, label, img')) {
+        const box = e.getBoundingClientRect();
+        if (box.top < 0 || box.left < 0 || box.bottom > innerHeight || box.right > innerWidth)
+            faults.add(`off the screen: ${e.tagName}`);
+        if (e.innerText && parseFloat(getComputedStyle(e).fontSize) < 2.9 * unit)
+            faults.add(`small type: ${e.innerText}`);
+    }
+    for (const picture of onSlide('.jp-OutputArea img')) {
+        const { width, height } = picture.getBoundingClientRect();
+        if (Math.abs(width / height * picture.naturalHeight / picture.naturalWidth - 1) > 0.01)
+            faults.add('stretched picture');
+        if (height < 40 * unit && width < 0.8 * innerWidth) faults.add('small picture');
+    }
+    for (const e of onSlide('.jp-RenderedMarkdown'))
+        if (e.innerText.includes('$') || e.querySelector('mjx-merror')) faults.add('raw maths');
+    if (onSlide('.gridq-error, [data-mime-type$=stderr]').length) faults.add('an error');
+    if (onSlide('[data-jpf-cell-tags*=output-only] .cm-line').length) faults.add('code on show');
+    return [...faults];
+}"""
+
+
+def slides_of(path):
+    """The cell numbers on each slide."""
+    slides = []
+    for index, cell in enumerate(nbformat.read(path, 4).cells):
+        kind = cell.metadata.slideshow.slide_type
+        if kind == "slide":
+            slides.append([])
+        if kind != "skip":
+            slides[-1].append(index)
+    return slides
+
+
+@contextmanager
+def presenting(jupyter, name):
+    # JupyterLab's own defaults: cells laid out as users have them, and no deck left running.
+    for plugin in ["@jupyterlab/notebook-extension:tracker", "@deathbeds/jupyterlab-deck:plugin"]:
+        address = f"{jupyter.url}lab/api/settings/{plugin}?token={jupyter.token}"
+        assert jupyter.context.request.put(address, data={"raw": "{}"}).ok
+    with jupyter.notebook(name) as page:
+        page.set_viewport_size(SMALL)
+        page.set_default_timeout(30_000)
+        page.locator(".jp-Notebook h1").click()
+        page.locator("[data-command='deck:toggle']").click()
+        expect(page.locator(".jp-Deck h1")).to_be_visible()
+        page.wait_for_timeout(1100)  # the deck folds the side bars once more after a second
+        yield page
+
+
+def shows(page, cells):
+    page.wait_for_function(f"cells => String({SHOWN}) === String(cells)", arg=cells)
+
+
+def faults(page, name):
+    if folder := os.environ.get("GRIDQ_SLIDES"):
+        size = page.viewport_size["height"]
+        page.screenshot(path=Path(folder, f"{size}_{name}.png"), animations="disabled")
+    return [f"{name}: {fault}" for fault in page.evaluate(FAULTS)]
+
+
+def slide_a_slider(page, lab):
+    lab.locator(".noUi-handle").last.hover()
+    page.mouse.down()
+    track = lab.locator(".noUi-base").last.bounding_box()
+    page.mouse.move(track["x"] + 0.6 * track["width"], track["y"])
+    page.mouse.up()
+
+
+def touch(page, lab):
+    """Use a lab as a lecturer would, and leave the focus wherever that puts it."""
+    picture = lab.locator(".gridq-picture")
+    before = picture.get_attribute("src")
+    if lab.locator(".noUi-handle").count():
+        slide_a_slider(page, lab)
+    elif lab.locator("input").count():
+        box = picture.bounding_box()
+        picture.click(position={"x": 0.2 * box["width"], "y": 0.7 * box["height"]})
+    else:
+        lab.get_by_role("button", name="up").click()
+    expect(picture).not_to_have_attribute("src", before)
+    picture.evaluate("picture => picture.decode()")
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
+def test_a_clicker_pages_through_slides_that_fit(jupyter, lesson):
+    slides, found, touched = slides_of(lesson), [], 0
+    steps = [(n, s[: i + 1]) for n, s in enumerate(slides) for i in range(len(s))]
+    with presenting(jupyter, lesson.name) as page:
+        lab = page.locator(".jp-deck-mod-visible.jp-mod-active .gridq-lab")
+        for size, order, keys in [(SMALL, steps, FORWARD), (LARGE, steps[::-1], BACK)]:
+            page.set_viewport_size(size)
+            page.wait_for_function(f"{NOTEBOOK}.node.clientWidth > 0.9 * {size['width']}")
+            for (number, cells), key in zip(order, cycle(keys)):
+                shows(page, cells)
+                name = f"{lesson.name[:2]}_{number:02}"
+                if cells == slides[number]:
+                    found += faults(page, name)
+                if size is SMALL and lab.count():
+                    touch(page, lab)
+                    touched += 1
+                    found += page.evaluate(FAULTS)
+                page.keyboard.press(key)
+    assert touched
+    assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
+def test_a_slide_opens_with_a_heading_and_a_lab_with_a_question(lesson):
+    cells = nbformat.read(lesson, 4).cells
+    for first, *rest in ([cells[index] for index in slide] for slide in slides_of(lesson)):
+        assert first.cell_type == "markdown" and first.source.startswith("#"), first.source
+        assert all(cell.metadata.slideshow.slide_type == "fragment" for cell in rest)
+        assert not any("exercise" in cell.metadata.get("tags", []) for cell in [first, *rest])
+        if any(
+            re.search(r"gq\.(lab|live|walk|playback|inspector|editor)\(", c.source) for c in rest
+        ):
+            assert "**predict" in first.source.lower(), first.source
+
+
+def test_keys_page_after_painting_but_not_while_typing(jupyter):
+    write_deck(jupyter, "import gridq_helpers as gq\ngq.editor()", tags=["output-only", "tall"])
+    with presenting(jupyter, "deck.ipynb") as page:
+        for key in FORWARD:
+            page.keyboard.press("PageDown")
+            picture = page.locator(".gridq-picture")
+            box = picture.bounding_box()
+            picture.click(position={"x": 0.3 * box["width"], "y": 0.5 * box["height"]}, delay=50)
+            assert page.evaluate(FAULTS) == []
+            page.keyboard.press(key)
+            shows(page, [2])
+            page.keyboard.press("PageUp")
+            page.keyboard.press("PageUp")
+        page.locator(".jp-Deck h1").dblclick()
+        page.locator(".jp-mod-active .cm-content").click()
+        expect(page.locator(".jp-Notebook.jp-mod-editMode")).to_be_visible()
+        for key in ["ArrowRight", "ArrowLeft", "ArrowRight"]:
+            page.keyboard.press(key)
+        assert page.evaluate(SHOWN) == [0]
+        page.keyboard.press("Control+Enter")
+        expect(page.locator(".jp-Notebook.jp-mod-commandMode")).to_be_visible()
+        page.keyboard.press("ArrowRight")
+        shows(page, [0, 1])
+        page.keyboard.press("ArrowLeft")
+        shows(page, [0])
+        page.locator(".jp-Deck-Remote .jp-deck-mod-stop").click()
+        expect(page.locator(".jp-Deck")).to_have_count(0)
+
+
+def test_a_slide_that_does_not_fit_is_caught(jupyter):
+    write_deck(jupyter, "pass\n" * 30 + "# " + "wide " * 40)
+    with presenting(jupyter, "deck.ipynb") as page:
+        page.keyboard.press("PageDown")
+        found = " ".join(page.evaluate(FAULTS))
+    assert "overflow in jp-WindowedPanel-outer" in found
+    assert "overflow in cm-scroller" in found
+    assert "off the screen" in found
+
+
+def write_deck(jupyter, code, **metadata):
+    """A teacher's own deck, with no style of its own: a title, one cell of code, and an end."""
+    new = nbformat.v4
+    cells = [new.new_markdown_cell("# Mine"), new.new_code_cell(code, metadata=metadata)]
+    cells.append(new.new_markdown_cell("## The end"))
+    for cell, kind in zip(cells, ["slide", "fragment", "slide"], strict=True):
+        cell.metadata.slideshow = {"slide_type": kind}
+    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3"}}
+    nbformat.write(new.new_notebook(cells=cells, metadata=kernel), jupyter.folder / "deck.ipynb")
