@@ -14,8 +14,8 @@ def test_examples_run_and_links_lead_somewhere(page, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     text, scope, refresh = page.read_text("utf-8"), {"__name__": "__main__"}, gq.Lab.refresh
 
-    def strict_refresh(lab, *change):
-        refresh(lab, *change)
+    def strict_refresh(lab):
+        refresh(lab)
         assert not lab.screen.failed, lab.sentence
 
     monkeypatch.setattr(gq.Lab, "refresh", strict_refresh)

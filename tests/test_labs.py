@@ -127,6 +127,14 @@ def test_playback_shows_the_table_of_that_episode_and_saves_a_gif(tmp_path):
         lab.save_gif(file)
 
 
+def test_a_browsers_rounding_error_changes_nothing():
+    seen = []
+    lab = gq.live(lambda ax, x: seen.append(x), x=gq.slider(-0.04, -2, 0))
+    for value in (-0.040000000000000036, -0.050000000000000044):
+        lab.controls["x"].value = value
+    assert seen == [-0.04, -0.05]
+
+
 def test_walking():
     lab = gq.walk(gq.maze("S.G", goal_reward=5))
     press(lab, "up")

@@ -1,4 +1,4 @@
-"""Runs lessons and saves their outputs, the same bytes each time. Names may pick some: 03 04."""
+"""Runs the notebooks and saves their outputs, the same bytes each time. Or only some: 03 04."""
 
 import os
 import sys
@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 from nbclient import NotebookClient
 
-from gridq_classroom.lessons import lessons
+from gridq_classroom.lessons import NOTEBOOKS, lessons
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 
@@ -29,7 +29,7 @@ def refresh(path: Path) -> None:
 
 if __name__ == "__main__":
     os.environ["TQDM_DISABLE"] = "1"
-    for lesson in lessons():
+    for lesson in [*lessons(), *sorted(NOTEBOOKS.glob("assignments/*.ipynb"))]:
         if not sys.argv[1:] or any(name in lesson.name for name in sys.argv[1:]):
             began = time.perf_counter()
             refresh(lesson)

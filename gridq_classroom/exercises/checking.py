@@ -98,7 +98,7 @@ def check_function(exercise: Exercise, answer: Any) -> Finding:
         held = " What it printed was held back." if any(one.printed for one in tried) else ""
         return RIGHT, f"Your function passes all {len(faults)} cases.{held}", ""
     if exercise.given and behaves_like(exercise, results, exercise.given):
-        return NOT_STARTED, "This still behaves like the version you were given. Find its bug.", ""
+        return NOT_STARTED, "The bug is still there: this behaves like the version given.", ""
     index = next(index for index, text in enumerate(faults) if text)
     words = [*diagnose_function(exercise, results), faults[index]]
     line = results[index].line if isinstance(results[index], Crash) else ""

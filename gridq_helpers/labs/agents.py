@@ -68,9 +68,11 @@ def lab(
         if len(shown) == 1:
             tables = {"One agent": tables[names[0]], "The exact answer": exact}
         blank = (first | moved).get("initial_q", 0.0)
+        best = np.array([q.max(axis=1)[~place.terminal] for q in tables.values()])
+        limits = best[np.isfinite(best)].min(), best.max()  # one scale, to compare by eye
         for ax, (title, q) in zip(axes, tables.items(), strict=False):
             unlearned = None if q is exact or np.ndim(blank) else blank
-            draw_values(place, q, ax, blank=unlearned, title=title)
+            draw_values(place, q, ax, blank=unlearned, limits=limits, title=title)
             if not place.terminal[place.state(start)]:
                 draw_path(place, greedy_path(place, q, start), ax)
 
@@ -127,7 +129,7 @@ def outcome(world: World, q: Array, exact: Array, gamma: float) -> str:
         who = "This agent takes" if len(q) == 1 else f"On average, {len(q)} agents take"
         return (
             f"Here even the best policy does not head straight for the goal. {who} {best}; "
-            f"the policy shown is worth {own}, and the best {most}."
+            f"the policy shown has a mean return of {own}, and the best {most}."
         )
     if len(q) > 1:
         crowd = f"{arriving(world, q)} agents reach the goal from {starts(world)}"

@@ -44,7 +44,7 @@ class Lab(widgets.VBox):
                 )
             if getattr(control, "description", None) == "":
                 control.description = name.replace("_", " ")
-            control.observe(self.refresh, "value")
+            control.observe(self.moved, "value")
         self.draw, self.controls, self.canvas, self.held = draw, controls, Canvas(panels), False
         self.first = self.values
         size = tuple(side // DENSITY for side in self.canvas.agg.get_width_height(physical=True))
@@ -57,7 +57,7 @@ class Lab(widgets.VBox):
 
     @property
     def values(self) -> dict[str, Any]:
-        return {name: control.value for name, control in self.controls.items()}
+        return {name: tidy(control.value) for name, control in self.controls.items()}
 
     @property
     def sentence(self) -> str:
@@ -81,7 +81,11 @@ class Lab(widgets.VBox):
             self.held = False
             self.refresh()
 
-    def refresh(self, _: Any = None) -> None:
+    def moved(self, change: Any) -> None:
+        if not isinstance(change.new, float) or tidy(change.new) != tidy(change.old):
+            self.refresh()
+
+    def refresh(self) -> None:
         if self.held:
             return
         try:
@@ -142,6 +146,11 @@ class Lab(widgets.VBox):
         data, metadata = bundle(still, f"{self.screen.alt} {self.sentence}".strip())
         del data["text/html"]
         return super()._repr_mimebundle_(**options) | data, metadata
+
+
+def tidy(value: Any) -> Any:
+    """A browser's slider says -0.040000000000000036 for -0.04, which would break ties anew."""
+    return round(value, 12) + 0.0 if isinstance(value, float) else value
 
 
 def with_words(image: Image.Image, paragraphs: dict[str, str]) -> Image.Image:

@@ -11,8 +11,7 @@ from ..driver import Algorithm
 from ..judging import count, greedy_path
 from ..learning import ALGORITHMS, q_learning
 from ..pictures import draw_curves, draw_path, draw_values
-from ..pictures.figures import ORANGE
-from ..pictures.marks import line
+from ..pictures.charts import round_limits
 from ..training import Runs
 from ..world import Array, Cell, World
 from .agents import CURVES, about_cell
@@ -60,8 +59,10 @@ def playback(
         unlearned = (q[state] == blank).all() and not world.terminal[state]
         if not unlearned and not world.terminal[state]:
             draw_path(world, greedy_path(world, q, cell), map_ax)
-        draw_curves(curves, chart, ylabel=CURVES["steps"], log=True, xlim=(0, episodes))
-        line(chart, np.c_[[played] * 2, chart.get_ylim()], color=ORANGE, linewidth=2, zorder=1)
+        # The axes fit the whole run, but the curve gives nothing away before its time.
+        ylim = round_limits(np.concatenate([steps.ravel() for steps in curves.values()]), log=True)
+        so_far = {name: steps[:, :played] if played else [np.nan] for name, steps in curves.items()}
+        draw_curves(so_far, chart, ylabel=CURVES["steps"], log=True, xlim=(0, episodes), ylim=ylim)
         if not played:
             return f"Nothing has been learned yet. Press play.{note}"
         took = count(runs.steps[0, played - 1], "step")

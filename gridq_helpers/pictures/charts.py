@@ -40,7 +40,7 @@ def draw_curves(
     """Curves of the shape (runs, episodes), or a dict of them by name.
 
     The line is the mean of the runs, and the band holds the middle `band` percent of them.
-    `smooth` averages that many episodes into each point. `level` is a dotted line to compare with.
+    `smooth` averages that many episodes into each point. `level` is a black line to compare with.
     """
     named = curves if isinstance(curves, Mapping) else {"": curves}
     tables = {name: np.atleast_2d(np.asarray(curve, float)) for name, curve in named.items()}
@@ -68,9 +68,7 @@ def draw_curves(
         key += [(name, style)] * bool(name)
     xlim = xlim or (xs.min(), max(xs.max(), xs.min() + (longest == 1)))
     if level is not None:
-        marks.line(
-            ax, np.c_[xlim, [level] * 2], clip_on=True, color=INK, linewidth=1, linestyle=":"
-        )
+        marks.line(ax, np.c_[xlim, [level] * 2], clip_on=True, color=INK, linewidth=0.8)
         drawn.append(np.array([level]))
     many = max(map(len, tables.values()))
     if many > 1:

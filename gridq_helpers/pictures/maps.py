@@ -9,12 +9,12 @@ from matplotlib.colors import to_rgba
 from matplotlib.transforms import ScaledTranslation
 from numpy.typing import ArrayLike
 
-from ..judging import Path
+from ..judging import Path, count
 from ..solving import best_actions
 from ..world import CLIFF, GOAL, MOVES, TRAP, WALL, Array, World
 from . import marks
 from .figures import BLANK, FAINT, GREEN, INK, ORANGE, PINK, RED, SLATE, caption, panels
-from .marks import ARROWS_NEED, NUMBERS_NEED, short
+from .marks import ARROWS_NEED, NUMBERS_NEED, VALUES_NEED, short
 
 FEATURES = {WALL: (RED, "×"), GOAL: (GREEN, "goal"), TRAP: (SLATE, "trap"), CLIFF: (SLATE, "cliff")}
 HALF_ARROW = [(0.17, 0.15), (0.17, 0.04), (-0.04, 0.04)]
@@ -178,7 +178,7 @@ def draw_values(
     colors[known] = marks.shade(best[known], limits)
     pixels = board(ax, world, colors)
     low, high = map(short, (best[known].min(), best[known].max()) if len(known) else (0, 0))
-    if pixels >= NUMBERS_NEED:
+    if pixels >= VALUES_NEED:
         label_cells(ax, world, known, [short(v, 2 + (pixels > 45)) for v in best[known]], pixels)
         if blank is not None:
             rest = centres(world, np.flatnonzero(~world.terminal & untouched(q, blank)))
@@ -190,10 +190,10 @@ def draw_values(
     if not plain:
         length = min(0.16, 9 / pixels)
         tip = [(0.49, 0.0), (0.49 - length, 0.9 * length), (0.49 - length, -0.9 * length)]
-        arrows(ax, world, q, known, tip if pixels >= NUMBERS_NEED else ARROW, pixels)
+        arrows(ax, world, q, known, tip if pixels >= VALUES_NEED else ARROW, pixels)
     if mark is not None:
         marks.outline(ax, *world.cell(world.state(mark)))
-    caption(ax, title, f"A map with values from {low} to {high} in {len(known)} cells")
+    caption(ax, title, f"A map with values from {low} to {high} in {count(len(known), 'cell')}")
 
 
 def draw_arrows(
@@ -241,10 +241,18 @@ def draw_q(
     caption(ax, title, f"A map with the value of each move, {span}")
 
 
-def draw_path(world: World, path: Any, ax: Axes | None = None, *, title: str | None = None) -> None:
+def draw_path(
+    world: World,
+    path: Any,
+    ax: Axes | None = None,
+    *,
+    loops: bool = False,
+    title: str | None = None,
+) -> None:
     """A path from `greedy_path`, or a list of cells or states; on top of what `ax` already shows.
 
-    The part that repeats for ever is pink, and so is a move into an obstacle.
+    The part that repeats for ever is pink, and so is a move into an obstacle. For a list, `loops`
+    says that it goes on for ever from its last cell.
     """
     greedy = path if isinstance(path, Path) else None
     states = [world.state(cell) for cell in (greedy.cells if greedy else path)]
@@ -261,7 +269,7 @@ def draw_path(world: World, path: Any, ax: Axes | None = None, *, title: str | N
     if not world.terminal[states[0]]:
         dot = [marks.DISC]
         marks.stamp(ax, dot, points[:1], min(0.3 * pixels, 17), ORANGE, zorder=2)
-    if greedy and greedy.ending == "loop":
+    if loops or (greedy and greedy.ending == "loop"):
         marks.line(ax, points[states.index(states[-1]) :], color=PINK, zorder=3, **style)
     if greedy and greedy.ending == "bump":
         way = np.array(MOVES.get(world.action_names[greedy.actions[-1]], (0, 0))[::-1])

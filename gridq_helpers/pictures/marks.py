@@ -19,14 +19,20 @@ from ..world import Array
 from .figures import INK, PIXELS_PER_INCH, SHADES
 
 FONT = FontProperties(family="DejaVu Sans", size=text_to_path.FONT_SCALE)
-NUMBERS_NEED, ARROWS_NEED = 21, 9  # pixels a cell; in smaller cells they are left out
+VALUES_NEED, NUMBERS_NEED, ARROWS_NEED = (
+    27,
+    21,
+    9,
+)  # pixels a cell; in smaller cells they are left out
 DISC = Path.unit_circle()
 
 
 def short(number: float, digits: int = 3) -> str:
     """A number in about so many digits."""
     size = abs(number)
-    if 10 ** (digits - 1) <= size < 1e5:
+    if 1e4 <= size < 1e6:
+        text = f"{number / 1000:.0f}k"
+    elif 10 ** (digits - 1) <= size < 1e4:
         text = f"{number:.0f}"
     else:
         kept = digits if 0.1 <= size < 100 else digits - 1 if 0.01 <= size < 1 else 1

@@ -61,7 +61,7 @@ def test_each_known_mistake_fails_with_its_own_diagnosis(name, monkeypatch):
         ("middle_path", [0, 40], "gamma 0.9 your path's return is 36"),
         ("middle_path", ["40"], "list of numbers"),
         ("faint_hope", 0, "above 0"),
-        ("faint_hope", 5, "Only 0 of 50"),
+        ("faint_hope", 5, ". 0 of 50"),
         ("lucky_seed", 1, "needs a lead"),
         ("lucky_seed", 1.5, "whole number"),
         ("detour", {(2, 2): 20}, "go on collecting"),
@@ -196,7 +196,7 @@ STILL_RIGHT = {
     "epsilon_greedy": ["values >= max(values)", "rng.random() <= epsilon"],
     # steps rise one at a time, and the cap's size is not the point
     "episode": ["steps != max_steps"],
-    "training_loop": ["range(999)", "range(1001)"],
+    "training_loop": ["range(49999)", "range(50001)"],
     # the count is max_steps whether or not the last step finishes
     "fair_test": ["return steps", "range(1, max_steps)", "max_steps * 1", "max_steps + 0"],
     # the two lists differ only in their last entry

@@ -43,6 +43,7 @@ SIGNPOSTS = Exercise(
         (floats(0, 50, 40, 0), *matrices("G.SG", step_reward=1, goal_reward=3), 1, 0.0),
     ),
     mistakes=[
+        Mistake("The move's own reward is still missing from its score.", Edit("R[state] + ", "")),
         Mistake(
             "Now you look only at the reward, like the grabbing agent of lesson 01.",
             Edit(" + gamma * V", ""),

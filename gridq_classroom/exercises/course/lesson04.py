@@ -146,6 +146,10 @@ Q_UPDATE = Exercise(
     ),
     mistakes=[
         Mistake(
+            "The columns are actions now, not next states. The entry is `q[state, action]`.",
+            Edit("q[state, action]", "q[state, next_state]"),
+        ),
+        Mistake(
             "Your target still looks ahead after the episode has ended. With done=True it should "
             "be the reward alone.",
             Edit("0.0 if done else ", ""),

@@ -13,6 +13,7 @@ THREE_STEPS = Exercise(
     "three_steps",
     solution=3,
     mistakes=[
+        Mistake("That is before the last move. Going right adds 1.", 2),
         Mistake(
             "You wrapped round to the bottom row. A move off the edge leaves you where you are.", 17
         ),
@@ -213,7 +214,7 @@ def still_settles(first_guess: float) -> str:
     if near > 25:
         return ""
     return (
-        f"Only {near} of 50 agents settle for the near prize. An untried action looks like "
+        f"{near} of 50 agents settle for the near prize. An untried action looks like "
         f"{first_guess:g}, which still beats the route to that prize, so they keep looking."
     )
 

@@ -103,6 +103,10 @@ EPISODE = Exercise(
     ),
     mistakes=[
         Mistake(
+            "Your count of steps is one short.",
+            Edit("return total, steps", "return total, steps - 1"),
+        ),
+        Mistake(
             "You leave the loop before the last update, so the move into the goal is never "
             "learned from.",
             Edit(UPDATE, f"if not done: {UPDATE}"),
@@ -191,7 +195,7 @@ def my_train(
 ) -> None:
     for _ in range(episodes):
         state = reset(world, rng)
-        for _ in range(1000):
+        for _ in range(50_000):
             action = choose(q[state], epsilon, rng)
             next_state, reward, done = step(world, state, action, rng)
             q_update(q, state, action, reward, next_state, done, 0.9, 0.8)
@@ -294,6 +298,14 @@ DIRECTIONS = Exercise(
         (arrows("rdl ull"), 2, 3, 5, 2),
     ),
     mistakes=[
+        Mistake(
+            "You return the states. Return the actions that lead through them.",
+            Edit("append(action)", "append(row * columns + column)"),
+        ),
+        Mistake(
+            "The actions are 0 up, 1 left, 2 down and 3 right.",
+            Edit("(0, -1), (1, 0)", "(1, 0), (0, -1)"),
+        ),
         Mistake(
             "You record a stale action: the first one, again and again. Look it up afresh in "
             "each state.",

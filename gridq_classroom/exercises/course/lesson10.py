@@ -106,6 +106,7 @@ THREE_TARGETS = Exercise(
     "three_targets",
     solution=(-5, -7, -10.2),
     mistakes=[
+        Mistake("Actions count from 0, so action 1 is the one worth −6.", (-5, -5, -10.2)),
         Mistake("Those are the three looks ahead. A target adds the reward.", (-4, -6, -9.2)),
         Mistake(
             "Your third target is a plain mean of the row. The best action is far likelier than "
@@ -140,6 +141,8 @@ THREE_TARGETS = Exercise(
 
 
 def scares_to_the_top(fall_reward: float) -> str:
+    if fall_reward >= 0:
+        return "A fall has to hurt. Give it a negative reward."
     cliff = gq.worlds.cliff(trap_reward=fall_reward)
     runs = gq.train(
         cliff,

@@ -109,6 +109,10 @@ TWO_TABLES = Exercise(
     cases=cases("n_states n_actions first_guess", (1, 1, 0), (2, 3, 5)),
     mistakes=[
         Mistake(
+            "The tables are separate now, but both must start at `first_guess`.",
+            Edit("float(first_guess)", "0.0"),
+        ),
+        Mistake(
             "The second twin no longer starts at the first guess.",
             Edit("table.copy()", "0 * table"),
         ),
