@@ -100,7 +100,8 @@ def slide_a_slider(page, lab):
 def touch(page, lab):
     """Use a lab as a lecturer would, and leave the focus wherever that puts it."""
     picture = lab.locator(".gridq-picture")
-    before = picture.get_attribute("src")
+    screen = picture.locator("..").element_handle()
+    before = screen.inner_html()
     if lab.locator(".noUi-handle").count():
         slide_a_slider(page, lab)
     elif lab.locator("input").count():
@@ -108,7 +109,7 @@ def touch(page, lab):
         picture.click(position={"x": 0.2 * box["width"], "y": 0.7 * box["height"]})
     else:
         lab.get_by_role("button", name="up").click()
-    expect(picture).not_to_have_attribute("src", before)
+    page.wait_for_function("([e, before]) => e.innerHTML !== before", arg=[screen, before])
     picture.evaluate("picture => picture.decode()")
 
 
@@ -169,10 +170,11 @@ def test_keys_page_after_painting_but_not_while_typing(jupyter):
         assert page.evaluate(SHOWN) == [0]
         page.keyboard.press("Control+Enter")
         expect(page.locator(".jp-Notebook.jp-mod-commandMode")).to_be_visible()
-        page.keyboard.press("ArrowRight")
-        shows(page, [0, 1])
-        page.keyboard.press("ArrowLeft")
-        shows(page, [0])
+        for forward, back in zip(FORWARD, BACK, strict=True):
+            for key, cells in [(forward, [0, 1]), (back, [0])]:
+                page.locator(".jp-Cell.jp-mod-active").focus()
+                page.keyboard.press(key)
+                shows(page, cells)
         page.locator(".jp-Deck-Remote .jp-deck-mod-stop").click()
         expect(page.locator(".jp-Deck")).to_have_count(0)
 
