@@ -22,7 +22,8 @@ INSTALLING = ENVIRONMENT / "install-unfinished"
 def install(requirements: str) -> None:
     """Bring the private environment up to one requirements file."""
     stamp, home = ENVIRONMENT / requirements, ENVIRONMENT / "made-for"
-    wanted = (ROOT / requirements).read_bytes() + (ROOT / "pyproject.toml").read_bytes()
+    inputs = [ROOT / requirements, ROOT / "pyproject.toml", *ROOT.glob("*/slides.json5")]
+    wanted = b"".join(file.read_bytes() for file in inputs)
     sound = PYTHON.exists() and not INSTALLING.exists() and holds(home, bytes(ROOT))
     if sound and holds(stamp, wanted):
         return
@@ -32,6 +33,11 @@ def install(requirements: str) -> None:
     INSTALLING.touch()
     say(f"Installing {requirements}. This needs the internet and a few minutes, once.")
     subprocess.run([str(PYTHON), "-m", "pip", "install", "-r", requirements], cwd=ROOT, check=True)
+    if (
+        requirements == "requirements-test.txt" and not stamp.exists()
+    ):  # learners need none of its menus
+        hide = ["jupyterlab.labextensions", "disable", "--level=sys_prefix", "@jupyter/nbgrader"]
+        subprocess.run([str(PYTHON), "-m", *hide], check=True)
     home.write_bytes(bytes(ROOT))
     stamp.write_bytes(wanted)
     INSTALLING.unlink()
@@ -71,8 +77,6 @@ def main(command: str = "open", *rest: str) -> int:
     grading = command == "gridq" and rest[:1] in (("new-course",), ("release",), ("grade",))
     if command == "test" or grading:
         install("requirements-test.txt")
-        hide = ["disable", "--level=sys_prefix", "@jupyter/nbgrader"]  # learners need no such menus
-        python("-m", "jupyterlab.labextensions", *hide)
     return python(*actions[command], *rest, cwd=ROOT if command == "test" else None)
 
 

@@ -37,6 +37,7 @@ def test_a_wheel_carries_the_course(tmp_path):
     build = [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", str(tmp_path)]
     subprocess.run(build, cwd=ROOT, check=True)
     zipfile.ZipFile(next(tmp_path.glob("*.whl"))).extractall(site := tmp_path / "site")
+    assert any(site.glob("*.data/data/share/jupyter/lab/settings/overrides.d/gridq-*"))
     code = "import gridq_helpers as g, gridq_classroom.command as c; c.main(); print(g.__file__)"
     command = [sys.executable, "-c", code, "copy", "--no-open"]
     assert str(site) in subprocess.run(command, cwd=site, capture_output=True, text=True).stdout
