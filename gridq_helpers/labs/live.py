@@ -47,6 +47,7 @@ class Lab(widgets.VBox):
             control.observe(self.moved, "value")
         self.draw, self.controls, self.canvas, self.held = draw, controls, Canvas(panels), False
         self.first = self.values
+        self.poster: dict[str, Any] = {}  # values for the saved picture, if the first say little
         size = tuple(side // DENSITY for side in self.canvas.agg.get_width_height(physical=True))
         self.screen = Screen(size=size, lines=lines)
         self.screen.observe(self.clicked, "stroke")
@@ -139,11 +140,13 @@ class Lab(widgets.VBox):
 
     def _repr_mimebundle_(self, **options: Any) -> Any:
         """The live widget, with a still picture for a notebook that is read without being run."""
-        numbers = {n: v for n, v in self.values.items() if type(v) in (int, float)}
+        values = self.values | ({} if self.screen.failed else self.poster)
+        sentence = self.sentence if values == self.values else self.paint(values)
+        numbers = {n: v for n, v in values.items() if type(v) in (int, float)}
         settings = ", ".join(f"{name} {value:g}" for name, value in numbers.items())
         note = f"Run this cell to use the lab. {f'Shown here: {settings}.' if settings else ''}"
-        still = with_words(self.canvas.figure.image(), {self.sentence: INK, note: FAINT})
-        data, metadata = bundle(still, f"{self.screen.alt} {self.sentence}".strip())
+        still = with_words(self.canvas.figure.image(), {sentence: INK, note: FAINT})
+        data, metadata = bundle(still, f"{self.canvas.figure!r} {sentence}".strip())
         del data["text/html"]
         return super()._repr_mimebundle_(**options) | data, metadata
 

@@ -74,4 +74,6 @@ def playback(
     controls = {"episode": player(episodes, interval=max(60, min(400, 10_000 // episodes)))}
     controls |= sliders_for(sliders, world, [algorithm], first)
     others = {"cell": cell_picker(world), "seed": new_seeds(first["seed"])}
-    return Lab(draw, (world, "chart"), controls | others, lines=3)
+    made = Lab(draw, (world, "chart"), controls | others, lines=3)
+    made.poster = {"episode": episodes}
+    return made

@@ -179,6 +179,14 @@ def test_keys_page_after_painting_but_not_while_typing(jupyter):
         expect(page.locator(".jp-Deck")).to_have_count(0)
 
 
+def test_escape_leaves_the_slides(jupyter):
+    write_deck(jupyter, "1 + 1")
+    with presenting(jupyter, "deck.ipynb") as page:
+        page.keyboard.press("Escape")
+        expect(page.locator(".jp-Deck")).to_have_count(0)
+        expect(page.get_by_role("menuitem", name="Run")).to_be_visible()
+
+
 def test_a_slide_that_does_not_fit_is_caught(jupyter):
     write_deck(jupyter, "pass\n" * 30 + "# " + "wide " * 40)
     with presenting(jupyter, "deck.ipynb") as page:
