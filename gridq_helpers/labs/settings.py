@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from .. import checks
 from ..arguments import further_parameters
 from ..driver import Algorithm
 from ..judging import count
@@ -17,6 +18,7 @@ from .controls import choice, slider
 
 # Updates a lab may spend on one move of a slider: about half a second's worth.
 COMPILED_BUDGET, CHECKED_BUDGET, PLAIN_BUDGET = 24_000_000, 8_000_000, 100_000
+MOST_ENTRIES = 2_000_000  # in all the tables that one move makes and judges
 EPISODES = (1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 300, 500, 1000, 2000, 5000)
 CHOICES = {
     "episodes": EPISODES,
@@ -33,8 +35,11 @@ def suited(world: World) -> dict[str, Any]:
     chancy = world.probability.max(axis=2).min() < 1
     traps = world.grid is not None and TRAP in world.grid  # they end many episodes early
     wanted = max(50, 2 * cells * (4 if chancy or traps else 1))
+    gamma = 0.9 if distance <= 12 else 0.99 if distance <= 300 else 0.999
+    if distance > 5000 and (world.mean_reward[~world.done.any(axis=2)] < 0).all():
+        gamma = 1.0  # any discount would leave far cells equal, to rounding error
     return {
-        "gamma": 0.9 if distance <= 12 else 0.99 if distance <= 300 else 0.999,
+        "gamma": gamma,
         "alpha": 0.2 if chancy else 0.9,
         "episodes": next((n for n in EPISODES if n >= wanted), EPISODES[-1]),
         "max_steps": min(max(10_000, 100 * cells), 2_000_000),
@@ -55,10 +60,11 @@ def for_algorithm(one: Algorithm, every: list[Algorithm], chosen: dict[str, Any]
 
 def check_settings(world: World, algorithms: list[Algorithm], first: dict[str, Any]) -> None:
     """Raise now if `train` would refuse these settings, without running a learner's code."""
+    checks.whole("runs", first.get("runs", 1))
     for algorithm in algorithms:
         idle = wraps(algorithm)(lambda *_: (0.0, 1))
         chosen = for_algorithm(algorithm, algorithms, first)
-        chosen.update(budget=1, compiled=False)
+        chosen.update(budget=1, compiled=False, runs=1)
         train(world, idle, **{name: v for name, v in chosen.items() if name not in world.rules})
 
 
@@ -107,6 +113,7 @@ def train_within_budget(
     budget = max(1, budget // share // (1 + max(0, own.get("planning_steps", 0))))
     longest = min(settings["max_steps"], budget)
     limited: dict[str, Any] = {"budget": budget, **settings, "max_steps": longest}
+    limited["runs"] = min(settings.get("runs", 1), max(1, MOST_ENTRIES // world.mean_reward.size))
     runs = train(world, algorithm, **limited)
     agents, episodes = runs.steps.shape
     cuts = [f"trained only {count(agents, 'agent')}"] * (agents < settings.get("runs", 1))
