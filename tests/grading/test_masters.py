@@ -41,7 +41,7 @@ OWN_NUMBERS = {  # the answers that are values, and the questions that they answ
     "template": ("new_q", {"by_hand"}),
 }
 NAMES = list(OWN_NUMBERS)
-SEEDS = [0, 2**32 - 1, *range(1, 14)]
+SEEDS = [0, 2**32 - 1, 10242, *range(1, 13)]  # 10242 gives a vault that is hard to explore
 
 
 @pytest.fixture(autouse=True)
