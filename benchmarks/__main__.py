@@ -1,4 +1,4 @@
-"""python -m benchmarks [training] [sizes] [labs] [course] [grading]: all but grading unless named."""
+"""python -m benchmarks [training sizes labs course grading]: all but grading, unless named."""
 
 import os
 import platform
