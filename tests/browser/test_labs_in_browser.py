@@ -15,7 +15,7 @@ def changes(lab, action):
 
 def test_lesson_06_by_mouse_and_keyboard(jupyter):
     with jupyter.notebook("06_grid_agent.ipynb") as page:
-        expect(page.locator(".gridq-picture")).to_have_count(4)
+        expect(page.locator(".gridq-picture")).to_have_count(3)
         expect(page.locator(".jp-RenderedText[data-mime-type$='stderr']")).to_have_count(0)
         lab = page.locator(".gridq-lab").last
         sentence, picture = lab.locator(".gridq-sentence"), lab.locator(".gridq-picture")
