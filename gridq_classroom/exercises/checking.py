@@ -15,7 +15,7 @@ from .running import KEPT_CHARACTERS, Attempt, Crash, attempt
 from .trials import fault, trials
 from .verdict import NOT_STARTED, RIGHT, WRONG, Verdict
 
-IDLE_INSTRUCTIONS = {"NOP", "LOAD_CONST", "RETURN_VALUE", "RETURN_CONST"}
+IDLE_INSTRUCTIONS = {"NOP", "LOAD_CONST", "LOAD_COMMON_CONSTANT", "RETURN_VALUE", "RETURN_CONST"}
 SHOWN_RULES = ("step_reward", "goal_reward", "slip")
 PRINTED_LINES = 8
 JUDGE_PATIENCE = 60  # seconds; a judge that trains agents may have to compile first

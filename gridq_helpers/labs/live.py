@@ -168,7 +168,7 @@ def with_words(image: Image.Image, paragraphs: dict[str, str]) -> Image.Image:
         image.height,
         ImageOps.expand(image, (0, 0, 0, int(1.5 * size * len(lines))), "white"),
     )
-    font, pen = ImageFont.truetype(FONT_FILE, size), ImageDraw.Draw(image)
+    font, pen = ImageFont.truetype(str(FONT_FILE), size), ImageDraw.Draw(image)
     for n, (line, color) in enumerate(lines):
         pen.text((size / 2, top + 1.5 * size * n), line, color, font)
     return image
