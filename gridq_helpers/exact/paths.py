@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..words import count, percent
-from ..worlds.graphs import leads_to, links, on_cycles
+from ..worlds.graphs import distances, links, on_cycles
 from ..worlds.world import CLIFF, MOVES, WALL, Array, World
 from .judging import chance_of_goal
 from .solving import best_actions
@@ -33,7 +33,9 @@ class Path:
         """Whether it could end in another way if its ties fell otherwise."""
         if (self.best[self.states[: len(self.actions)]].sum(axis=1) == 1).all():
             return False
-        return sum(can[self.states[0]] for can in endings(self.world, self.best).values()) > 1
+        moves = tied_moves(self.world, self.best)
+        met = np.isfinite(distances(moves, np.array(self.states[:1])))
+        return sum(last[met].any() for last in endings(self.world, self.best, moves).values()) > 1
 
     def __repr__(self) -> str:
         world, start = self.world, self.states[0]
@@ -116,18 +118,16 @@ def tied_moves(world: World, best: Array) -> Any:
     return links(targets.reshape(-1, world.n_actions), 1.0 * (stack & ~ends))
 
 
-def endings(world: World, best: Array) -> dict[str, Array]:
-    """For each way to end, the states from which some choice among tied actions ends so."""
-    (following, ends), moves = world.likeliest, tied_moves(world, best)
+def endings(world: World, best: Array, moves: Any) -> dict[str, Array]:
+    """For each way to end, the states among the `tied_moves` where a path can end so."""
+    following, ends = world.likeliest
     at_goal = ends & np.isin(following, world.goal_states)
-    last_moves = {
-        "goal": (best & at_goal).any(axis=-1),
-        "trap": (best & ends & ~at_goal).any(axis=-1),
+    return {
+        "goal": (best & at_goal).any(axis=-1).ravel(),
+        "trap": (best & ends & ~at_goal).any(axis=-1).ravel(),
         "bump": moves.diagonal() > 0,
         "loop": on_cycles(moves),
     }
-    shape = best.shape[:-1]
-    return {way: leads_to(moves, last.ravel()).reshape(shape) for way, last in last_moves.items()}
 
 
 def reaches_goal(world: World, q: ArrayLike) -> Array:

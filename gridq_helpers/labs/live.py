@@ -52,6 +52,7 @@ class Lab(widgets.VBox):
         size = tuple(side // DENSITY for side in self.canvas.agg.get_width_height(physical=True))
         self.screen = Screen(size=size, lines=lines)
         self.screen.observe(self.clicked, "stroke")
+        self.screen.observe(lambda change: change.new and self.refresh(), "dense")
         self.screen.on_msg(lambda _, message, __: self.heard(**message))
         row = [*controls.values(), button("Reset", self.reset, "Back to the first settings")]
         super().__init__([widgets.Box(row, layout={"flex_flow": "row wrap"}), self.screen])
@@ -113,7 +114,7 @@ class Lab(widgets.VBox):
         screen = self.screen
         with screen.hold_sync():
             if not failed:
-                screen.frame, screen.alt = self.canvas.jpeg(), repr(self.canvas.figure)
+                screen.frame, screen.alt = self.canvas.jpeg(screen.dense), repr(self.canvas.figure)
             screen.sentence, screen.failed = sentence, failed
 
     def paint(self, values: dict[str, Any]) -> str:

@@ -21,7 +21,8 @@ function keepArrows({ target, key }) {
 }
 
 // Keeps a lab's controls, picture and sentence in view together. Returns how to stop.
-function keepInView(el, picture, sentence, [width, height]) {
+function keepInView(el, picture, sentence, model) {
+  const [width, height] = model.get("size");
   let view = null;
   let column = 0;
   function fit() {
@@ -35,6 +36,9 @@ function keepInView(el, picture, sentence, [width, height]) {
     if (!view) return;
     const room = view.clientHeight - (lab.offsetHeight - picture.offsetHeight) - 2 * MARGIN;
     picture.style.setProperty("--widest", `${(Math.max(room, LEAST_HEIGHT) * width) / height}px`);
+    // Dots that this screen cannot show would only take time to send and decode.
+    model.set("dense", picture.getBoundingClientRect().width * devicePixelRatio > width + 1);
+    model.save_changes();
     if (!first) return;
     lab.addEventListener("keydown", passOnShortcuts, true);
     watcher.observe(view);
@@ -104,7 +108,7 @@ function render({ model, el }) {
       model.send({ key: keys[event.key] });
     };
   }
-  const stop = keepInView(el, picture, sentence, model.get("size"));
+  const stop = keepInView(el, picture, sentence, model);
   const listening = new AbortController();
   addEventListener("keydown", (event) => keepArrows(event), { capture: true, signal: listening.signal });
   return () => {

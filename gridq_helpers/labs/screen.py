@@ -15,7 +15,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from ..pictures.chart_frame import make_room
-from ..pictures.figures import LINES, Picture, lay_out, styled
+from ..pictures.figures import DENSITY, LINES, Picture, lay_out, styled
 
 BACKGROUNDS_KEPT = 4
 
@@ -24,6 +24,7 @@ class Screen(anywidget.AnyWidget):
     _esm = Path(__file__).with_suffix(".js").read_text("utf-8")
     _css = Path(__file__).with_suffix(".css").read_text("utf-8")
     frame = traitlets.Unicode().tag(sync=True)  # a JPEG, in base 64
+    dense = traitlets.Bool(True).tag(sync=True)  # whether the browser can show all of its dots
     size = traitlets.Tuple().tag(sync=True)
     alt = traitlets.Unicode().tag(sync=True)
     sentence = traitlets.Unicode().tag(sync=True)
@@ -75,11 +76,14 @@ class Canvas:
         for artist in sorted(moving, key=Artist.get_zorder):
             self.figure.draw_artist(artist)
 
-    def jpeg(self) -> str:
-        """JPEG packs a frame several times faster than PNG, and at this density looks the same."""
+    def jpeg(self, dense: bool) -> str:
+        """JPEG packs a frame several times faster than PNG, and at this quality looks the same."""
         file, size = io.BytesIO(), self.agg.get_width_height(physical=True)
         image = Image.frombuffer("RGBX", size, self.agg.buffer_rgba(), "raw", "RGBX", 0, 1)
-        image.save(file, "jpeg", quality=88)
+        if dense:
+            image.save(file, "jpeg", quality=88)
+        else:
+            image.reduce(DENSITY).save(file, "jpeg", quality=92, subsampling="4:4:4")
         return base64.b64encode(file.getvalue()).decode()
 
 

@@ -10,7 +10,7 @@ from ..exact.paths import endings, greedy_path, is_maze, tied_moves
 from ..exact.solving import best_actions, solve
 from ..pictures.marks import short
 from ..words import percent
-from ..worlds.graphs import distances
+from ..worlds.graphs import distances, leads_to
 from ..worlds.world import Array, World
 
 MOST_LISTED = 6  # actions in a sentence
@@ -41,11 +41,15 @@ class Judge:
 
     def arriving(self, q: Array) -> tuple[Array, Array]:
         """For each agent and start: the chance of arriving, and whether ties decide the path."""
-        starts, ways = self.world.start_states, endings(self.aim, best_actions(q))
-        tied = ways["goal"] & (ways["trap"] | ways["bump"] | ways["loop"])
+        starts, best = self.world.start_states, best_actions(q)
+        ways = endings(self.aim, best, moves := tied_moves(self.aim, best))
+        may_arrive, may_fail = (
+            leads_to(moves, last).reshape(len(q), -1)[:, starts]
+            for last in (ways["goal"], ways["trap"] | ways["bump"] | ways["loop"])
+        )
         # Where nothing slips, the chance is 0 or 1 unless ties decide it.
-        chance = chance_of_goal(self.aim, q) if self.world.slippery else 1.0 * ways["goal"]
-        return chance[:, starts], tied[:, starts]
+        chance = chance_of_goal(self.aim, q)[:, starts] if self.world.slippery else 1.0 * may_arrive
+        return chance, may_arrive & may_fail
 
     def share(self, chance: Array) -> str:
         """The agents' mean chance, with each start weighed by its own."""

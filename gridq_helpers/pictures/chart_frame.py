@@ -43,13 +43,15 @@ def holding(means: Array, bands: list[Array], log: bool, wanted: Limits | None) 
     return (low, high) if wanted[0] < wanted[1] else (high, low)
 
 
-def scale_axes(ax: Axes, xlabel: str, ylabel: str, log: bool, xlim: Limits, ylim: Limits) -> None:
-    """A log scale that reaches zero or below counts its powers of ten on both sides."""
+def scale_axes(
+    ax: Axes, xlabel: str, ylabel: str, log: bool, xlim: Limits, ylim: Limits, whole: bool
+) -> None:
+    """`whole` is about x. A log scale that reaches zero counts its powers of ten on both sides."""
     scale = "linear" if not log else "log" if min(ylim) > 0 else "symlog"
     nearest = min(abs(end) for end in ylim) if max(ylim) < 0 else 1.0
     near_zero = min(nearest, max(map(abs, ylim)) / 100)  # within this of zero, symlog is linear
     few_powers = scale == "symlog" and max(ylim) < 0 and min(ylim) / max(ylim) <= 100
-    if ax.get_gid() != (wanted := repr((xlabel, ylabel, scale == "symlog" and ylim, scale))):
+    if ax.get_gid() != (wanted := repr((xlabel, ylabel, scale == "symlog" and ylim, scale, whole))):
         ax.set_gid(wanted)
         if scale == "symlog":
             ax.set_yscale(scale, linthresh=near_zero)
@@ -61,7 +63,7 @@ def scale_axes(ax: Axes, xlabel: str, ylabel: str, log: bool, xlim: Limits, ylim
         ax.set_ylabel(ylabel, fontsize=9.5, parse_math=False, labelpad=2)
         ax.yaxis.set_major_formatter(FuncFormatter(tick_label))
         ax.yaxis.set_minor_locator(NullLocator())
-        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=True))
+        ax.xaxis.set_major_locator(MaxNLocator("auto", steps=[1, 2, 5, 10], integer=whole))
         ax.grid(color="#e8ebef", linewidth=0.6)
         ax.set_axisbelow(True)
     ax.set(xlim=xlim, ylim=ylim)
@@ -92,21 +94,18 @@ def legend(ax: Axes, entries: list[tuple[str, dict[str, Any]]], titled: bool) ->
     """A key above a chart, clear of the curves. matplotlib's own takes a third of a lab's frame."""
     room, x, row, placed = ax.bbox.width / ax.figure.dpi * PIXELS_PER_INCH, 0.0, 0, []
     for text, style in entries:
-        (shape, width), sample = marks.word(str(text), 0), 24 if style else 0
+        width, sample = marks.word(str(text), 0)[1], 24 if style else 0
         size = min(KEY_TYPE if style else KEY_TYPE - 1.5, (room + 12 - sample) / width)
         if x and x + sample + width * size > room:
             x, row = 0, row + 1
-        placed.append((shape, size, style, x, row))
+        placed.append((str(text), size, style, x, row))
         x += sample + width * size + 14
     make_room(ax, KEY_ROW * (row + 1) if entries else 0, 0 if titled else 28)
     pixels: Any = Affine2D().scale(1 / PIXELS_PER_INCH) + ax.figure.dpi_scale_trans
     pixels += ScaledTranslation(0, 1, ax.transAxes)  # type: ignore[arg-type]
-    for shape, size, style, x, own_row in placed:
+    for text, size, style, x, own_row in placed:
         y = KEY_ROW * (row - own_row) + 10
-        # A line with no ink keeps the words inside a picture that is cropped to what it holds.
-        edge = [(x, y + 6), (x, y - 6)]
-        marks.line(ax, edge, transform=pixels, alpha=0)
         if style:
             marks.line(ax, [(x, y), (x + 19, y)], transform=pixels, linewidth=1.7, **style)
-        place, colour = [(x + 24 if style else x, y)], INK if style else FAINT
-        marks.stamp(ax, [shape], place, size, colour, offset_transform=pixels)
+        place, colour = (x + 24 if style else x, y), INK if style else FAINT
+        marks.note(ax, text, place, pixels, size, colour, align=0)

@@ -78,7 +78,8 @@ def draw_curves(
         key.append((f"mean of {runs}; band: middle {band:g}%" if band else f"mean of {runs}", {}))
     if group > 1:
         xlabel += f" (means of {group})"
-    scale_axes(ax, xlabel, ylabel, log, xlim, holding(np.concatenate(means), bands, log, ylim))
+    ylim = holding(np.concatenate(means), bands, log, ylim)
+    scale_axes(ax, xlabel, ylabel, log, xlim, ylim, whole=not (xs % 1).any())
     legend(ax, key, titled=bool(title))
     names = f" for {', '.join(map(str, tables))}" if any(tables) else ""
     caption(ax, title, f"A chart of {ylabel or 'values'} by {xlabel}{names}")

@@ -85,20 +85,23 @@ def panels(*columns: Any) -> Any:
 def lay_out(figure: Figure, columns: Any) -> list[Axes]:
     """Fixed margins, so that nothing shifts when a lab's labels change."""
     stacks = [column if isinstance(column, list) else [column] for column in columns]
-    lefts = [LEFT + 0.2 * isinstance(stack[-1], str) for stack in stacks]
+    lefts = [max(map(left_margin, stack)) for stack in stacks]
+    worlds = [kind for stack in stacks for kind in stack if isinstance(kind, World)]
+    only_worlds = len(worlds) == sum(map(len, stacks))
+    flattest = np.inf if only_worlds else 6  # or a long map would squash the chart beside it
+    aspects = [min(max(map(aspect, stack)), flattest) for stack in stacks]
 
     def sizes(height: float) -> list[tuple[float, float]]:
         heights = [height / len(stack) - BELOW - ABOVE for stack in stacks]
-        return [(h * max(map(aspect, stack)), h) for h, stack in zip(heights, stacks, strict=True)]
+        return [(h * wider, h) for h, wider in zip(heights, aspects, strict=True)]
 
     def width(height: float) -> float:
         return sum(w + RIGHT for w, _ in sizes(height)) + sum(lefts)
 
-    worlds = [kind for stack in stacks for kind in stack if isinstance(kind, World)]
     tallest = TALLEST if worlds or "square" in columns else 2.7
-    if len(worlds) == sum(map(len, stacks)):
+    if only_worlds:
         rows, across = np.max([extent(world) for world in worlds], axis=0)
-        cell = LARGEST_CELL if across <= 6 else 0.6
+        cell = LARGEST_CELL if across <= 6 or rows == 1 else 0.6
         tallest = min(cell * rows, TALLEST if rows <= 12 else 5.5)
     height = tallest + BELOW + ABOVE + 0.7 * (max(map(len, stacks)) - 1)
     if width(height) > WIDEST:
@@ -130,10 +133,17 @@ def extent(world: World) -> tuple[float, float]:
     return (min((~world.terminal).sum(), MOST_ROWS) + 1) / 2, min(world.n_actions, 7) + 2
 
 
+def left_margin(kind: Any) -> float:
+    """A chart's numbers need more room than a map's. A table has its names inside."""
+    if isinstance(kind, World):
+        return LEFT if has_map(kind) else 0.05
+    return LEFT + 0.2
+
+
 def aspect(kind: Any) -> float:
     if isinstance(kind, World):
         height, width = extent(kind)
-        return min(max(width / height, 0.4), 6)
+        return max(width / height, 0.4)
     if kind not in ASPECTS:
         raise ValueError(f"A panel is a world, or one of {', '.join(ASPECTS)}; not {kind!r}.")
     return ASPECTS[kind]

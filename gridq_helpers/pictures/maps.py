@@ -136,8 +136,8 @@ def draw_values(
             marks.write(ax, [short(blank)] * len(rest), rest, min(0.3 * pixels, 14), pixels, FAINT)
     else:
         scale = "pale {} to blue {}".format(*(map(short, limits) if limits else (low, high)))
-        corner = ax.transAxes + ScaledTranslation(0, -0.33, ax.figure.dpi_scale_trans)
-        marks.stamp(ax, [marks.word(scale, 1)[0]], [(1, 0)], 9.5, FAINT, offset_transform=corner)
+        under_label = ax.transAxes + ScaledTranslation(0, -0.41, ax.figure.dpi_scale_trans)
+        marks.note(ax, scale, (0.5, 0), under_label, 9.5, FAINT)
     if not plain:
         length = min(0.16, 9 / pixels)
         tip = [(0.49, 0.0), (0.49 - length, 0.9 * length), (0.49 - length, -0.9 * length)]

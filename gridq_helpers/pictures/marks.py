@@ -19,11 +19,7 @@ from ..worlds.world import Array
 from .figures import INK, PIXELS_PER_INCH, SHADES
 
 FONT = FontProperties(family="DejaVu Sans", size=text_to_path.FONT_SCALE)
-VALUES_NEED, NUMBERS_NEED, ARROWS_NEED = (
-    27,
-    21,
-    9,
-)  # pixels a cell; in smaller cells they are left out
+VALUES_NEED, NUMBERS_NEED, ARROWS_NEED = 27, 21, 9  # pixels a cell, or they are left out
 DISC = Path.unit_circle()
 
 
@@ -87,11 +83,20 @@ def write(
         shapes, widths = zip(*map(word, texts), strict=True)
         usual = sorted(widths)[len(widths) * 4 // 5]  # a few long labels should not shrink the rest
         size = min(size, room / usual)
+        fits = room / size
         fitted = [
-            Path(shape.vertices * min(1, room / size / width), shape.codes)
+            shape if width <= fits else Path(shape.vertices * (fits / width), shape.codes)
             for shape, width in zip(shapes, widths, strict=True)
         ]
         stamp(ax, fitted, xy, size, color)
+
+
+def note(
+    ax: Axes, text: str, xy: Any, place: Any, size: float, color: str, align: float = 0.5
+) -> None:
+    """Words beside a panel. A line with no ink keeps them in a picture that is cropped."""
+    stamp(ax, [word(text, align)[0]], [xy], size, color, offset_transform=place)
+    line(ax, [xy], transform=place, marker="|", markersize=8, alpha=0)
 
 
 def frame(ax: Axes, shape: tuple[int, ...], labels: tuple[str, str], ticks: Any = None) -> float:

@@ -2,6 +2,7 @@
 
 import functools
 import importlib
+import math
 import os
 import warnings
 from collections.abc import Callable, Iterator
@@ -82,8 +83,8 @@ def play_all(
         made = compiler().compiled_loop(algorithm, world, plan, agents)
         loop = functools.partial(made, compiler().tables_of(world))
         lean = made.lean  # if so, it needs no generator, and takes many runs at a time
-        size = max(1, runs // (8 * threads)) if lean else 1
-        edges = [0, *range(1, runs, size), runs]
+        size = math.ceil(runs / (4 * threads)) if lean else 1
+        edges = [0, *range(1 if len(recorded.log) else size, runs, size), runs]
         with progress(agents.steps.size, "episode") as report:
             on_threads(play_batch, edges, threads, plan, lambda: report(int(agents.played.sum())))
     else:

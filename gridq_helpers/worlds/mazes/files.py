@@ -34,7 +34,7 @@ def maze(
     convention. `start` and `goal` are (row, column), and replace any that are marked. `walls` names
     the wall symbols, and `legend` the meaning of any, as in {"~": "trap"}. The rules are
     `step_reward`, `goal_reward`, `trap_reward`, `bump_reward`, `rewards`, `slip`, `wind` and
-    `noise`: see `gridq_helpers.grids.grid_world`.
+    `noise`: see `gridq_helpers.worlds.grids.grid_world`.
     """
     if isinstance(cells, Path) or isinstance(cells, str) and re.fullmatch(FILE_NAME, cells):
         raise ValueError(f"That looks like a file's name. Use gq.read_maze({str(cells)!r}).")
