@@ -2,6 +2,7 @@
 
 import math
 from numbers import Real
+from pathlib import Path
 from typing import Any
 
 MEMORY_LIMIT = 2 * 2**30  # bytes that one result may take
@@ -25,6 +26,11 @@ def whole(name: str, value: Any, least: int = 1, most: float = math.inf) -> int:
         span = f"of at least {least}" if most == math.inf else f"from {least} to {most:,}"
         raise ValueError(f"{name} must be a whole number {span}, but it is {value!r}.")
     return int(math.floor(value))
+
+
+def free_name(path: str | Path) -> None:
+    if Path(path).exists():
+        raise FileExistsError(f"{path} exists already. Pick another name, or delete it first.")
 
 
 def fits_in_memory(size: float, what: str, mend: str) -> None:

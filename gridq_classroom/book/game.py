@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 
 from gridq_helpers import draw_world, live
-from gridq_helpers.exact.paths import is_maze
 from gridq_helpers.labs.controls import ARROWS
 from gridq_helpers.pictures.board import FOG
 from gridq_helpers.pictures.sheets import has_map, sheet
@@ -28,7 +27,7 @@ def game(world: World) -> dict[str, Any]:
         "starts": world.start_states.tolist(),
         "startEdges": world.start_edges.tolist(),
         "goals": world.goal_states.tolist(),
-        "labels": None if is_maze(world) else [world.label(state) for state in states],
+        "labels": None if world.is_maze else [world.label(state) for state in states],
     }
     if not has_map(world):
         return data

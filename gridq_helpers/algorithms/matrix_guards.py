@@ -25,7 +25,7 @@ def refusing_what_r_cannot_hold(build: Builder) -> Builder:
         )
         if maze.grid is not None and maze.pays is not None:
             R, allowed = build(maze)
-            if not has_chance(maze) and moves_of(maze) == moves_in(R, allowed):
+            if not maze.chancy and moves_of(maze) == moves_in(R, allowed):
                 return R, allowed
         raise ValueError(
             f"A reward matrix cannot hold this world's {beyond_r(maze)}. It has one sure reward "
@@ -33,10 +33,6 @@ def refusing_what_r_cannot_hold(build: Builder) -> Builder:
         )
 
     return checked
-
-
-def has_chance(world: World) -> bool:
-    return bool((world.probability[~world.terminal].max(axis=2) < 1).any())
 
 
 def moves_of(world: World) -> set[tuple[Any, ...]]:
@@ -59,7 +55,7 @@ def beyond_r(world: World) -> str:
     if world.grid is None:
         return "states, which lie on no grid"
     causes = [rule for rule in ("slip", "wind", "noise") if np.any(world.rules.get(rule))]
-    if not causes and has_chance(world):
+    if not causes and world.chancy:
         causes.append("moves of chance")
     if CLIFF in world.grid:
         causes.append("cliff")

@@ -42,7 +42,7 @@ class Path:
         words = f"The greedy path from {world.label(start)} {self.outcome}"
         if world.slippery and self.actions:
             words += (
-                " if nothing slips" if is_maze(world) else " if each move has its likeliest outcome"
+                " if nothing slips" if world.is_maze else " if each move has its likeliest outcome"
             )
         if world.slippery and self.actions and len(world.goal_states):
             chance = percent(chance_of_goal(world, self.best)[start])
@@ -65,7 +65,7 @@ def greedy_path(world: World, q: ArrayLike, start: Any = None) -> Path:
     if world.terminal[state] and not done:
         raise ValueError(
             f"No path can start at {world.label(state)}: it is a wall, or an episode ends there. "
-            f"Pick a free {'cell' if is_maze(world) else 'state'}, "
+            f"Pick a free {'cell' if world.is_maze else 'state'}, "
             f"such as {world.label(world.start_states[0])}."
         )
     (following, ends), states, actions, seen = world.likeliest, [state], [], set()
@@ -92,11 +92,6 @@ def greedy_path(world: World, q: ArrayLike, start: Any = None) -> Path:
         ending, outcome = "bump", f"stays at {here} for ever"
     cells = [world.name(state) for state in states]
     return Path(cells, actions, ending, outcome, states, world, best)
-
-
-def is_maze(world: World) -> bool:
-    """Whether its states are just its cells."""
-    return world.grid is not None and world.places is None
 
 
 def obstacle(world: World, state: int, action: int) -> str:

@@ -87,11 +87,7 @@ def lab(
 
     pin_button = widgets.ToggleButton(description="Pin", tooltip="Keep this curve to compare with")
     pin_button.layout.width = "auto"
-    controls |= {
-        "start": cell_picker(world),
-        "seed": new_seeds(first["seed"]),
-        "pinned": pin_button,
-    }
+    controls |= dict(start=cell_picker(world), seed=new_seeds(first["seed"]), pinned=pin_button)
     panels: Any = (world, world, "narrow")
     if len(shown) == 3:
         panels = [world, world], [world, "chart"]

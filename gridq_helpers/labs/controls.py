@@ -8,7 +8,6 @@ import ipywidgets as widgets
 import numpy as np
 import traitlets
 
-from ..exact.paths import is_maze
 from ..pictures.sheets import centres, has_map
 from ..worlds.world import Cell, World
 
@@ -109,10 +108,8 @@ class StatePicker(Group):
     """A state, by its name: choose it from a list or by number, or click it on a map."""
 
     def __init__(self, world: World, first: Any = None) -> None:
-        self.world, state = (
-            world,
-            int(world.start_states[0] if first is None else world.state(first)),
-        )
+        self.world = world
+        state = int(world.start_states[0] if first is None else world.state(first))
         if world.n_states <= LONGEST_LIST:
             options = [(world.label(number), number) for number in range(world.n_states)]
             self.box = widgets.Dropdown(options=options, value=state, **sized("220px"))
@@ -131,7 +128,7 @@ class StatePicker(Group):
 
 def cell_picker(world: World, first: Any = None) -> CellPicker | StatePicker:
     """A cell of a maze, or a state of any other world."""
-    return (CellPicker if is_maze(world) else StatePicker)(world, first)
+    return (CellPicker if world.is_maze else StatePicker)(world, first)
 
 
 def arrow_pad(world: World, move: Callable[[int], None]) -> Group:

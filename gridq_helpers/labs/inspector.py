@@ -7,7 +7,6 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..algorithms.learning import Algorithm, q_learning
-from ..exact.paths import is_maze
 from ..exact.solving import best_actions
 from ..pictures import draw_path, draw_q, draw_world
 from ..pictures.maps import has_quarters
@@ -56,11 +55,9 @@ def inspector(
         draw_path(world, [world.name(state) for state in ends], left)
         entry = move["state"], move["action"]
         draw_q(world, after, right, mark=entry, states=rows, title="Q after the update")
-        who = (
-            "You chose"
-            if step - 1 in dict(moves)
-            else f"The agent {'went' if is_maze(world) else 'chose'}"
-        )
+        who = "The agent went" if world.is_maze else "The agent chose"
+        if step - 1 in dict(moves):
+            who = "You chose"
         if episode > 1 and step in seen.beginnings:
             who = f"A new episode begins. {who}"
         return arithmetic(world, who, before, after, move.pop("alpha"), chosen["gamma"], **move)
@@ -71,18 +68,11 @@ def inspector(
         made.set(moves=(*earlier, (now, action)), step=now + 1)
 
     controls: dict[str, Any] = {"step": player(LAST_STEP, step, interval=700)}
-    if (
-        "epsilon_greedy" in algorithm.__code__.co_names
-        and "epsilon_greedy" in algorithm.__globals__
-    ):
+    if "epsilon_greedy" in algorithm.__globals__.keys() & algorithm.__code__.co_names:
         controls["moves"] = arrow_pad(world, choose)
     others = sliders_for(sliders, world, [algorithm], first) | {"seed": new_seeds(first["seed"])}
-    made = Lab(
-        draw,
-        (world, world if has_quarters(world) or not has_map(world) else "chart"),
-        controls | others,
-        lines=5,
-    )
+    table = world if has_quarters(world) or not has_map(world) else "chart"
+    made = Lab(draw, (world, table), controls | others, lines=5)
     return made
 
 

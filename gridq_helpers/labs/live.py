@@ -13,6 +13,7 @@ import matplotlib
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont, ImageOps
 
+from .. import checks
 from ..outputs import Bundle, with_still
 from ..pictures.figures import DENSITY, FAINT, INK, bundle
 from ..worlds.world import Cell
@@ -52,7 +53,7 @@ class Lab(widgets.VBox):
         size = tuple(side // DENSITY for side in self.canvas.agg.get_width_height(physical=True))
         self.screen = Screen(size=size, lines=lines)
         self.screen.observe(self.clicked, "stroke")
-        self.screen.observe(lambda change: change.new and self.refresh(), "dense")
+        self.screen.observe(lambda change: self.refresh() if change.new else None, "dense")
         self.screen.on_msg(lambda _, message, __: self.heard(**message))
         row = [*controls.values(), button("Reset", self.reset, "Back to the first settings")]
         super().__init__([widgets.Box(row, layout={"flex_flow": "row wrap"}), self.screen])
@@ -140,8 +141,7 @@ class Lab(widgets.VBox):
         players = {name: c for name, c in self.controls.items() if isinstance(c, Player)}
         if not players:
             raise ValueError("Only a lab with a play button makes a GIF. Try gq.playback(world).")
-        if Path(path).exists():
-            raise FileExistsError(f"{path} exists already. Pick another name, or delete it first.")
+        checks.free_name(path)
         name, player = players.popitem()
         images, file = [], io.BytesIO()
         with self.holding():
@@ -196,10 +196,8 @@ def with_words(image: Image.Image, paragraphs: dict[str, str]) -> Image.Image:
         for part in text.splitlines()
         for line in textwrap.wrap(part, int(image.width / size / 0.56))
     ]
-    top, image = (
-        image.height,
-        ImageOps.expand(image, (0, 0, 0, int(1.5 * size * len(lines))), "white"),
-    )
+    top = image.height
+    image = ImageOps.expand(image, (0, 0, 0, int(1.5 * size * len(lines))), "white")
     font, pen = ImageFont.truetype(str(FONT_FILE), size), ImageDraw.Draw(image)
     for n, (line, color) in enumerate(lines):
         pen.text((size / 2, top + 1.5 * size * n), line, color, font)

@@ -38,9 +38,8 @@ def suited(world: World) -> dict[str, Any]:
     distance, cells = world.steps_to_goal[world.start_states].max(), int(world.reachable.sum())
     if not len(world.goal_states):
         distance = 0
-    chancy = world.probability.max(axis=2).min() < 1
     traps = world.grid is not None and TRAP in world.grid  # they end many episodes early
-    wanted = max(50, 2 * cells * (4 if chancy or traps else 1)) * max(1, world.n_actions / 4)
+    wanted = max(50, 2 * cells * (4 if world.chancy or traps else 1)) * max(1, world.n_actions / 4)
     gamma = 0.9 if distance <= 12 else 0.99 if distance <= 300 else 0.999
     if distance > 5000 and (world.mean_reward[~world.done.any(axis=2)] < 0).all():
         gamma = 1.0  # any discount would leave far cells equal, to rounding error
@@ -48,7 +47,7 @@ def suited(world: World) -> dict[str, Any]:
     longest = min(max(10_000, 100 * cells), 2_000_000) if distance else min(max(100, cells), 10_000)
     return {
         "gamma": gamma,
-        "alpha": 0.2 if chancy else 0.9,
+        "alpha": 0.2 if world.chancy else 0.9,
         # A greedy agent may keep to an action that is not on offer, and never try the real one.
         "epsilon": 0.1 if world.offered is None else 0.7,
         "episodes": next((n for n in EPISODES if n >= wanted), EPISODES[-1]),
@@ -149,9 +148,7 @@ def train_alike(
     slowest_first = sorted(range(len(algorithms)), key=budgets.__getitem__)
     for n in slowest_first * 2:  # again, for any that played more episodes than a later one could
         if n not in results or results[n].steps.shape[1] > episodes:
-            own: dict[str, Any] = {"budget": budgets[n]} | for_algorithm(
-                algorithms[n], algorithms, settings
-            )
+            own = {"budget": budgets[n], **for_algorithm(algorithms[n], algorithms, settings)}
             own |= {s: own[s][:episodes] for s in ("alpha", "epsilon") if np.ndim(own.get(s, 0))}
             own |= {"runs": agents, "episodes": episodes, "max_steps": longest}
             results[n] = train(world, algorithms[n], **own)

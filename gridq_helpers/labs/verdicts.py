@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..exact.judging import chance_of_goal, start_value
-from ..exact.paths import endings, greedy_path, is_maze, tied_moves
+from ..exact.paths import endings, greedy_path, tied_moves
 from ..exact.solving import best_actions, solve
 from ..pictures.marks import short
 from ..words import percent
@@ -92,7 +92,7 @@ class Judge:
         if not self.matters.any():
             return ""
         right = (self.best | ~best_actions(q))[:, self.matters].all(axis=2).sum(axis=1)
-        noun = "cells" if is_maze(self.world) else "states"
+        noun = "cells" if self.world.is_maze else "states"
         who = "It acts" if len(q) == 1 else "On average they act"
         which = "" if self.matters.sum() == (~self.world.terminal).sum() else " where it matters"
         return f"{who} best in {right.mean():,.0f} of {self.matters.sum():,} {noun}{which}."
@@ -140,7 +140,7 @@ def about_state(world: World, q: Array, name: Any) -> str:
     row = world.choices(q)[state]
     listed = sorted(np.argsort(-row, kind="stable")[:MOST_LISTED])
     on_offer = [n for n in listed if world.offered is None or world.offered[state, n]]
-    joint = " " if is_maze(world) else " = "  # other actions may have numbers for names
+    joint = " " if world.is_maze else " = "  # other actions may have numbers for names
     values = ", ".join(f"{world.action_names[n]}{joint}{short(row[n])}" for n in on_offer)
     which = "The highest Q" if np.isfinite(row).sum() > MOST_LISTED else "Q"
     return f"{greedy_path(world, q, name)} {which} at {world.label(state)}: {values}."

@@ -3,7 +3,6 @@
 import numpy as np
 from matplotlib.axes import Axes
 
-from ..exact.paths import is_maze
 from ..pictures import draw_path, draw_world
 from ..pictures.figures import MOST_ROWS
 from ..pictures.sheets import has_map
@@ -37,12 +36,12 @@ def walk(world: World, seed: int = 0) -> Lab:
             total, blocked = total + reward, state == states[-1]
             states.append(state)
             news = f"That move paid {reward:g}. Total so far: {total:g}."
-            if not is_maze(world):
+            if not world.is_maze:
                 news = f"You are in {world.label(state)}. {news}"
             elif blocked:
                 news = f"Blocked! {news}"
             if done:
-                other = "a trap" if is_maze(world) and len(world.goal_states) else "the end"
+                other = "a trap" if world.is_maze and len(world.goal_states) else "the end"
                 where = "the goal" if state in world.goal_states else other
                 took = count(len(states) - 1, "move")
                 news = f"You found {where} in {took}, for a total of {total:g}. Reset to try again."

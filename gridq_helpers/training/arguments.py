@@ -35,9 +35,7 @@ def schedule(name: str, first: Any, decay: float, floor: float, episodes: int) -
 
 
 def further_parameters(algorithm: Algorithm) -> list[inspect.Parameter]:
-    parameters = (
-        list(inspect.signature(algorithm).parameters.values()) if callable(algorithm) else []
-    )
+    parameters = [*inspect.signature(algorithm).parameters.values()] if callable(algorithm) else []
     too_few = len(parameters) < 7 and not any(p.kind is p.VAR_POSITIONAL for p in parameters)
     if too_few or parameters[0].name == "q":  # an update rule is the usual mix-up
         raise TypeError(

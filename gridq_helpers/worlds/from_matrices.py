@@ -40,17 +40,10 @@ def from_arrays(
         np.concatenate([getattr(matrix, part) for matrix in chances])
         for part in ("row", "col", "data")
     )
+    state, after = state.astype(int), after.astype(int)
     reward = rewards_of(R, (n_actions, n_states, n_states), action, state, after)
     goes_on = np.isin(state, state[(after != state) | (reward != 0) | ~np.isclose(chance, 1)])
-    columns = (
-        state.astype(int),
-        action,
-        chance,
-        after.astype(int),
-        reward,
-        np.zeros(len(state), bool),
-    )
-    listed = Outcomes(*(column[goes_on] for column in columns))
+    listed = Outcomes(*(column[goes_on] for column in (state, action, chance, after, reward)))
     actions = names("actions", actions, n_actions) or [f"action {n}" for n in range(n_actions)]
     return numbered_world(listed, n_states, states, actions, start, goal)
 
@@ -81,8 +74,7 @@ def from_reward_matrix(
     if R.ndim != 2 or R.shape[0] != R.shape[1]:
         raise ValueError(f"R needs a row and a column for each state, not the shape {R.shape}.")
     state, after = np.nonzero(R != -1)
-    sure = np.ones(len(state))
-    listed = Outcomes(state, after, sure, after, R[state, after], np.zeros(len(state), bool))
+    listed = Outcomes(state, after, np.ones(len(state)), after, R[state, after])
     actions = [f"to {name}" for name in names("states", states, len(R)) or range(len(R))]
     return numbered_world(listed, len(R), states, actions, start, goal)
 

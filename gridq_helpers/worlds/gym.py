@@ -97,7 +97,7 @@ def outcomes(table: Any, meant_is_second: bool) -> Array:
 def settings_for(world: World) -> dict[str, Any]:
     """Settings under which Q-learning learns Gymnasium's own environments."""
     settings = {"gamma": 0.99, "alpha": 0.9, "episodes": max(500, 10 * world.n_states)}
-    if world.probability.max(axis=2).min() < 1:  # a shrinking alpha averages the luck away
+    if world.chancy:  # a shrinking alpha averages the luck away
         episodes = max(3000, 20 * world.n_states)
         settings |= {"alpha": 0.5, "alpha_decay": 0.999, "alpha_min": 0.02, "episodes": episodes}
     if world.reward.min() >= 0:  # with no costs to push it on, the agent needs hope to explore

@@ -19,7 +19,7 @@ class Outcomes(NamedTuple):
     probability: Array
     next_state: Array
     reward: Array
-    done: Array
+    done: Array | bool = False
 
 
 def check_table_size(states: int, actions: int, outcomes: int) -> None:

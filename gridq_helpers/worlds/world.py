@@ -91,6 +91,11 @@ class World:
             raise ValueError("This world has no grid, so it has no cells: use state numbers.")
         return self.grid.shape[0], self.grid.shape[1]
 
+    @property
+    def is_maze(self) -> bool:
+        """Whether its states are just its cells."""
+        return self.grid is not None and self.places is None
+
     @cached_property
     def start_edges(self) -> Array:
         """Where, between 0 and 1, each start's share of the luck gives way to the next one's."""
@@ -119,6 +124,11 @@ class World:
         states, actions = np.ogrid[: self.n_states, : self.n_actions]
         outcome = states, actions, self.probability.argmax(axis=2)
         return self.next_state[outcome], self.done[outcome]
+
+    @cached_property
+    def chancy(self) -> bool:
+        """Whether some action has more than one outcome, if only in what it pays."""
+        return bool((self.probability[~self.terminal].max(axis=2) < 1).any())
 
     @cached_property
     def slippery(self) -> bool:

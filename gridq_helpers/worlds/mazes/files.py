@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from ... import checks
 from ..grids import LARGEST_SIDE, check_size, check_unedited, grid_world
 from ..world import CLIFF, TRAP, World
 from .layouts import SUPPORTED, Rows, cut, listed_rows
@@ -118,9 +119,6 @@ def maze_text(world: World) -> str:
 def save_maze(world: World, path: str | Path) -> None:
     """Write a file that `read_maze` turns into an equal world. Never replaces a file."""
     text = maze_text(world)
-    try:
-        with open(path, "x", encoding="utf-8") as file:
-            file.write(text)
-    except FileExistsError:
-        message = f"{path} exists already. Pick another name, or delete it first."
-        raise FileExistsError(message) from None
+    checks.free_name(path)
+    with open(path, "x", encoding="utf-8") as file:
+        file.write(text)
