@@ -1,4 +1,6 @@
+import base64
 import gc
+import io
 
 import ipywidgets
 import numpy as np
@@ -186,3 +188,18 @@ def test_moves_leak_no_memory(monkeypatch):
         held.append((len(gc.get_objects()), len(lab.canvas.backgrounds)))
     assert held[1][0] - held[0][0] < 400  # a single artist kept a move would be 1,200
     assert held[1][1] <= 4
+
+
+def test_frames_have_as_many_dots_as_the_browser_can_show():
+    lab = gq.lab(MAZE)
+
+    def shown():
+        return Image.open(io.BytesIO(base64.b64decode(lab.screen.frame)))
+
+    dense = shown()
+    lab.screen.dense = False
+    lab.set(alpha=0.5)
+    assert shown().size == lab.screen.size
+    assert abs(np.asarray(shown(), float) - np.asarray(dense.reduce(2))).mean() < 2
+    lab.screen.dense = True
+    assert shown().size == dense.size == tuple(2 * side for side in lab.screen.size)

@@ -105,3 +105,16 @@ def test_values_are_legible_or_left_out():
 )
 def test_numbers_are_short(number, text):
     assert short(number) == text
+
+
+@pytest.mark.parametrize(
+    "x, ticks", [([1, 2, 3], [1, 2, 3]), ([0, 0.5, 1], [0, 0.2, 0.4, 0.6, 0.8, 1])]
+)
+def test_ticks_are_whole_only_where_x_is(x, ticks):
+    gq.draw_curves([5, 6, 7], ax := gq.panels("wide"), x=x)
+    assert ax.get_xticks() == pytest.approx(ticks)
+
+
+def test_a_long_corridor_has_room_for_its_numbers():
+    corridor = gq.maze("S" + "." * 19 + "G")
+    assert board.map_frame(gq.panels(corridor), corridor) > board.VALUES_NEED

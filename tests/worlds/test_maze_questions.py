@@ -147,3 +147,9 @@ def test_a_description_accounts_for_every_symbol():
             assert f"'{symbol}'" in world.about
             if cell not in ends.values():
                 assert told[symbol] == NAMES[world.grid[cell]]
+
+
+@pytest.mark.parametrize("text", ["S   #\n# # #  \n      G", "S\n# # #\n    G"])
+def test_spaces_that_may_be_separators_or_floor_get_a_question(text):
+    assert "whether spaces separate the cells or are floor" in question(text)
+    assert gq.maze(text.replace(" ", ".")).shape[0] == len(text.splitlines())

@@ -119,13 +119,19 @@ def split(lines: list[str]) -> Rows:
     has_floor = any(re.search("[.01FOfo]", line) for line in filled)
     spaced = rf"(?i)\S|{NUMBER}|true|false|none|'.'"
     words = {word for line in filled[:20] for word in line.split()}
-    if " " in filled[0] and all(re.fullmatch(spaced, word) for word in words):
-        if has_floor:
+    if all(re.fullmatch(spaced, word) for word in words):
+        if has_floor and " " in filled[0]:
             return symbols_of([line.split() for line in filled])
         flush = textwrap.dedent("\n".join(lines)).splitlines()
-        boxed = "  " not in filled[0] and len({len(line) for line in filled}) == 1
-        if boxed and len(filled[0]) > 3 and not any(line[1::2].strip() for line in flush):
-            return symbols_of([line[::2] for line in flush])
+        if not has_floor and not any(line[1::2].strip() for line in flush):
+            boxed = "  " not in filled[0] and len({len(line) for line in filled}) == 1
+            if boxed and len(filled[0]) > 3:
+                return symbols_of([line[::2] for line in flush])
+            if len(filled) > 1 and any(re.search(r"\S \S \S", line) for line in filled):
+                raise ValueError(
+                    "Every second column is empty, so it is unclear whether spaces separate the "
+                    "cells or are floor. Write the floor as '.'."
+                )
     if has_floor and len({len(line) for line in filled}) == 1 and " " not in "".join(filled):
         return symbols_of(filled)
     return symbols_of([line.rstrip("\t") for line in lines])
