@@ -42,8 +42,11 @@ def test_lesson_06_by_mouse_and_keyboard(jupyter):
         changes(lab, lab.get_by_role("button", name="New seeds").click)
         lab.get_by_role("button", name="Pin").click()
         expect(lab.get_by_alt_text("pinned")).to_be_visible()
-        assert picture.evaluate("e => e.naturalWidth >= 2 * e.clientWidth")
         assert box["x"] + box["width"] <= 1280
+        expect(picture).to_have_js_property("naturalWidth", 880)
+        denser = {"width": 1200, "height": 800, "deviceScaleFactor": 2, "mobile": False}
+        page.context.new_cdp_session(page).send("Emulation.setDeviceMetricsOverride", denser)
+        expect(picture).to_have_js_property("naturalWidth", 1760)
 
 
 def test_lesson_00_walks_plays_and_pauses(jupyter):
