@@ -2,11 +2,13 @@
 
 import argparse
 import io
+import os
+import subprocess
 import sys
 from pathlib import Path
 
 from .learner.working_copy import copy_lessons, update_lessons
-from .lessons import NOTEBOOKS, ROOT, open_lessons, warm_up
+from .lessons import NOTEBOOKS, ROOT, lessons
 
 USAGE = """gridq FOLDER [--no-open] [JupyterLab's options]
        gridq update FOLDER [LESSON ...]    put newer or fresh lessons beside yours
@@ -21,6 +23,25 @@ def update_command(folder: Path) -> str:
     if folder == ROOT / "my-course":
         return "python run.py update"
     return f'python run.py gridq update "{folder}"'
+
+
+def warm_up() -> None:
+    """In a process of its own, so that the server stays small and starts even if this fails."""
+    print("Getting the labs ready. The first time, this takes up to half a minute.", flush=True)
+    subprocess.run([sys.executable, "-m", "gridq_classroom.warm_up"])
+
+
+def open_lessons(folder: Path, options: list[str]) -> None:
+    """JupyterLab at lesson 00, on this machine only, with its usual token."""
+    from jupyterlab.labapp import LabApp
+
+    print("Opening JupyterLab. Leave this window open, and press Ctrl+C here to stop.", flush=True)
+    os.environ["PATH"] = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
+    os.chdir(folder)
+    first = f"--LabApp.default_url=/lab/tree/{lessons()[0].name}"
+    LabApp.launch_instance(
+        ["--ip=127.0.0.1", f"--ServerApp.root_dir={Path.cwd()}", first, *options]
+    )
 
 
 def add_export_options(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
-from ..lessons import create
+from ..files import save, say_kept
 
 LIST = ".gridq-book.json"
 SET_ASIDE = "earlier-export"
@@ -30,7 +30,7 @@ class Folder:
         self.save()
 
     def save(self) -> None:
-        create(self.path / LIST, json.dumps({"format": 1, "files": self.own}, indent=0).encode())
+        save(self.path / LIST, json.dumps({"format": 1, "files": self.own}, indent=0).encode())
 
     def read(self, name: str) -> bytes | None:
         """A file that the export wrote, if it is still as it was written."""
@@ -52,9 +52,9 @@ class Folder:
                 file.rename(self.path / SET_ASIDE / name)
                 print(f"Moved the earlier export's {name} to {SET_ASIDE}/")
             if os.path.lexists(file) and self.read(name) is None:
-                print(f"Kept your {name}. For a fresh one, rename yours and run this again.")
+                say_kept(name)
                 return
-            create(file, content)
+            save(file, content)
         elif name not in self.own and name.endswith(".ipynb"):
             return  # it may be the very notebook that is being exported
         self.own[name] = checksum(content)

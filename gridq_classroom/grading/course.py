@@ -1,4 +1,4 @@
-"""The course folder: its secret, its gradebook, its lock, and how files in it are written."""
+"""The course folder: its secret, its settings, its gradebook and its lock."""
 
 import hmac
 import re
@@ -15,6 +15,7 @@ from nbgrader.api import Gradebook
 from nbgrader.dbutil import ALEMBIC_DIR
 from traitlets.config import Config, PyFileConfigLoader
 
+from ..files import save_new, say_kept
 from ..lessons import NOTEBOOKS
 
 MASTERS = NOTEBOOKS / "assignments"
@@ -39,7 +40,7 @@ def new_course(root: Path) -> None:
         files[Path("source", master.stem, master.name)] = master.read_bytes()
     for name, content in files.items():
         if not save_new(root / name, content):
-            print(f"Kept your {name}. For a fresh one, rename yours and run this again.")
+            say_kept(name)
     print(f"The course is in {root}")
     print(f"Keep this folder private, and back up {SECRET}: every variant follows from it.")
 
@@ -94,18 +95,3 @@ def gradebook(root: Path) -> Iterator[Gradebook]:
     with book, warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="nbgrader")  # about its own use of the database
         yield book
-
-
-def save(file: Path, content: bytes) -> None:
-    """Write a file whole or not at all."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    partial = file.with_name(f".{file.name}.partial")
-    partial.write_bytes(content)
-    partial.replace(file)
-
-
-def save_new(file: Path, content: bytes) -> bool:
-    """Write a file unless there is one. Returns whether it now holds this content."""
-    if not file.exists():
-        save(file, content)
-    return file.read_bytes() == content

@@ -3,8 +3,8 @@
 import secrets
 from pathlib import Path
 
+from ..files import save
 from .cells import digest
-from .course import save
 from .master import Master
 from .submissions import Submission
 from .uploads import LARGEST_FILE

@@ -13,8 +13,8 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ..files import save
 from .cells import grade_id, is_fixed, is_test, points, questions
-from .course import save
 from .marks import graded_file
 from .markup import as_html
 from .master import Master

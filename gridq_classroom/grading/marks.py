@@ -11,8 +11,8 @@ from nbformat import NotebookNode
 from nbgrader.api import Gradebook
 from nbgrader.utils import is_solution
 
+from ..files import save
 from .cells import digest, grade_id, is_fixed, is_test, questions, squeezed
-from .course import save
 from .master import Master
 
 FORMAT = 2

@@ -19,8 +19,9 @@ from nbgrader.coursedir import CourseDirectory
 from nbgrader.preprocessors import ClearSolutions, SaveCells
 from nbgrader.utils import compute_checksum
 
+from ..files import save
 from .cells import VARIANT, is_variant
-from .course import check_path, save, seed, settings
+from .course import check_path, seed, settings
 
 
 class Master(NamedTuple):

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import nbformat
 
+from ..files import save_new
 from . import course
 from .leaks import check_leaks
 from .master import adopt, read_master
@@ -31,7 +32,7 @@ def release(root: Path, name: str, roster: Roster) -> None:
         for student in students:
             files = extra | {master.file.name: nbformat.writes(master.handout(student)).encode()}
             for file, content in files.items():
-                if not course.save_new(master.handout_folder(student) / file, content):
+                if not save_new(master.handout_folder(student) / file, content):
                     kept.add(student)
     print(f"{len(students) - len(kept)} hand-outs are ready in {master.handout_folder('')}")
     if extra:

@@ -6,7 +6,7 @@ import json
 import re
 from pathlib import Path
 
-from .course import save
+from ..files import save
 
 Roster = dict[str, dict[str, str]]  # for each id, what else the platform calls that student
 

@@ -7,8 +7,8 @@ from itertools import count
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from ..files import save, save_new
 from .cells import digest
-from .course import save, save_new
 from .roster import CANVAS_COLUMNS, Roster
 
 HEADINGS = ("student", "score", "max_score", "status")

@@ -10,8 +10,8 @@ from collections.abc import Callable, Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any, NamedTuple
 
+from ..files import save
 from .cells import digest
-from .course import save
 
 PICTURES = ("image/png", "image/jpeg", "image/gif", "image/webp")  # SVG can hold scripts
 LARGEST_FILE = 30 * 2**20  # also for all that one student's zip holds
@@ -175,17 +175,17 @@ def read_uploads(source: Path) -> Iterator[Upload]:
 
 def receive(folder: Path, upload: Upload) -> None:
     file = folder / upload.record
-    earlier = read_record(file).times if file.exists() else []
+    earlier = read_received(file).times if file.exists() else []
     if not set(upload.times).issubset(earlier):
         upload = upload._replace(times=sorted({*earlier, *upload.times}))
         save(file, json.dumps(upload._asdict()).encode())
 
 
 def received(folder: Path) -> list[Upload]:
-    return [read_record(file) for file in sorted(folder.glob("*.json"))]
+    return [read_received(file) for file in sorted(folder.glob("*.json"))]
 
 
-def read_record(file: Path) -> Upload:
+def read_received(file: Path) -> Upload:
     try:
         upload = Upload(**json.loads(file.read_bytes()))
         return upload._replace(cells=[Cell(*cell) for cell in upload.cells])

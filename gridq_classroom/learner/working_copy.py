@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from ..lessons import create, lessons
+from ..files import save
+from ..lessons import lessons
 from .reopening import WIDGET
 
 
@@ -56,7 +57,7 @@ def copy_lessons(folder: Path, update_command: str) -> None:
     """Add the lessons that the folder lacks, and say which of the others have a newer version."""
     missing = [lesson for lesson in lessons() if not os.path.lexists(folder / lesson.name)]
     for lesson in missing:
-        create(folder / lesson.name, unrun(lesson))
+        save(folder / lesson.name, unrun(lesson))
     print(f"Your lessons are in {folder}")
     if 0 < len(missing) < len(lessons()):
         print(f"Added {', '.join(lesson.name for lesson in missing)}.")
@@ -77,7 +78,7 @@ def update_lessons(folder: Path, numbers: Sequence[int]) -> None:
         later = (f"{lesson.stem}_v{version}.ipynb" for version in itertools.count(2))
         names = itertools.chain([lesson.name], later)
         target = next(folder / name for name in names if not os.path.lexists(folder / name))
-        create(target, unrun(lesson))
+        save(target, unrun(lesson))
         print(f"Wrote {target}")
     if not chosen:
         print("Every lesson is up to date. For a fresh copy of one, add its number.")
