@@ -9,12 +9,12 @@ from urllib.parse import quote, unquote
 import nh3
 from bs4 import BeautifulSoup, Tag
 from markupsafe import Markup
-from nbconvert.filters.markdown_mistune import InvalidNotebook, IPythonRenderer, MarkdownWithMath
+from nbconvert.filters.markdown_mistune import InvalidNotebook, MarkdownWithMath
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from .formulas import mathml
+from .formulas import MathRenderer
 
 CLEANER = nh3.Cleaner(
     attributes=nh3.ALLOWED_ATTRIBUTES | {"*": {"style", "title"}},
@@ -24,26 +24,17 @@ CLEANER = nh3.Cleaner(
 )
 
 
-class Renderer(IPythonRenderer):
+class Renderer(MathRenderer):
     """Leaves a token for each formula, to be swapped for its MathML once the rest is cleaned."""
 
     def __init__(self, **options: Any) -> None:
-        super().__init__(escape=False, embed_images=True, exclude_anchor_links=True, **options)
+        super().__init__(escape=False, embed_images=True, **options)
         self.formulas: dict[str, str] = {}
 
     def formula(self, latex: str, block: bool) -> str:
         token = secrets.token_hex(16)
-        self.formulas[token] = mathml(latex, block)
+        self.formulas[token] = super().formula(latex, block)
         return token
-
-    def block_math(self, body: str) -> str:
-        return self.formula(body, True)
-
-    def inline_math(self, body: str) -> str:
-        return self.formula(body, False)
-
-    def latex_environment(self, name: str, body: str) -> str:
-        return self.formula(rf"\begin{{{name}}}{body}\end{{{name}}}", True)
 
 
 class Typesetter:
@@ -56,9 +47,12 @@ class Typesetter:
     def markdown(self, source: str, attachments: Any = None) -> Markup:
         renderer = Renderer(path=str(self.file.parent), attachments=attachments)
         try:
-            return self.html(MarkdownWithMath(renderer=renderer).render(source), renderer.formulas)
+            page = MarkdownWithMath(renderer=renderer).render(source)
         except InvalidNotebook as error:
             raise ValueError(f"{self.file.name} has a {error}. Paste it in again") from None
+        for latex, why in renderer.faults.items():
+            print(f"{self.file.name}: the formula {latex.strip():.60} is left as typed. {why}")
+        return self.html(page, renderer.formulas)
 
     def html(self, source: str, formulas: dict[str, str] | None = None) -> Markup:
         soup = BeautifulSoup(CLEANER.clean(source), "html.parser")

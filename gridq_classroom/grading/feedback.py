@@ -7,16 +7,17 @@ from pathlib import Path
 
 import jinja2
 import nbformat
+from nbconvert.filters.markdown_mistune import MarkdownWithMath
 from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
+from ..book.formulas import STYLE, MathRenderer
 from ..files import save
 from .cells import grade_id, is_fixed, is_test, points, questions
 from .marks import graded_file
-from .markup import as_html
 from .master import Master
 from .running import STOPPED
 from .tables import Result, as_field
@@ -57,6 +58,12 @@ def titles(master: NotebookNode) -> dict[str, str]:
     }
 
 
+def as_html(markdown: str, attachments: NotebookNode | None = None, escape: bool = False) -> str:
+    """HTML in a cell is the master's: a student's was made into text when it was put in."""
+    renderer = MathRenderer(escape=escape, attachments=attachments)
+    return MarkdownWithMath(renderer=renderer).render(markdown)
+
+
 def figures(cell: NotebookNode) -> list[str]:
     return [o.data["image/png"] for o in cell.outputs if "image/png" in o.get("data", {})]
 
@@ -82,4 +89,5 @@ def template() -> jinja2.Template:
         "number": as_field,
     }
     text = Path(__file__).with_suffix(".html").read_text(encoding="utf-8")
-    return pages.from_string(text, {"colours": HtmlFormatter().get_style_defs(".highlight")})
+    styles = STYLE.read_text("utf-8") + HtmlFormatter().get_style_defs(".highlight")
+    return pages.from_string(text, {"styles": styles})

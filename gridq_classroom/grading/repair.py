@@ -8,8 +8,8 @@ from nbformat.v4 import new_code_cell, new_markdown_cell
 from nbgrader.utils import compute_checksum, is_solution
 
 from .cells import grade_id, is_fixed, is_variant, setup_cells, squeezed
-from .markup import fill
 from .master import Master
+from .sanitising import fill
 from .uploads import Cell
 
 # Not the stub again: it would undo an answer that the student gave in a cell of their own.

@@ -45,9 +45,19 @@ def test_a_formula_wraps_at_gaps_first_and_inside_brackets_last():
     assert parts("math")[2:4] == ["+α(r", "+max_q),"]
 
 
-def test_a_formula_that_cannot_be_set_is_reported_and_shown_as_typed(capsys):
-    assert soup(r"$\nonsense <b>$").code.text == r"\nonsense <b>"
-    assert r"\nonsense" in capsys.readouterr().out
+@pytest.mark.parametrize(
+    ("latex", "why"),
+    [
+        (r"\nonsense <b>", "Unknown command"),
+        ("{" * 50_000 + "}" * 50_000, "Split it"),
+        (r"\def\a{" + "{" * 400 + r"\a" + "}" * 400 + r"}\a", "defines a macro"),
+    ],
+    ids=["unknown", "deep", "deep by a macro"],
+)
+def test_a_formula_that_cannot_be_set_is_reported_and_shown_as_typed(capsys, latex, why):
+    assert soup(f"${latex}$").code.text == latex
+    said = capsys.readouterr().out
+    assert f"lesson.ipynb: the formula {latex[:9]}" in said and why in said and len(said) < 200
 
 
 @pytest.mark.parametrize(

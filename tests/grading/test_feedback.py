@@ -10,7 +10,7 @@ from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import default as exchange
 
-from gridq_classroom.grading.markup import as_html
+from gridq_classroom.grading.feedback import as_html
 
 NAME = "template"
 
