@@ -1,5 +1,6 @@
 """A student's Markdown, made safe to show: its pictures stay, and its HTML becomes text."""
 
+import html
 import re
 import textwrap
 from urllib.parse import unquote
@@ -10,6 +11,15 @@ from nbformat import NotebookNode, from_dict
 from .uploads import Cell
 
 PICTURE = re.compile(r"!\[[^\[\]\n]*\]\(<?attachment:([^\n)>\"]+)[^\n)]*\)")
+
+
+class Trial(IPythonRenderer):
+    """The marking page's renderer, but that it fails on a link that could run a script there."""
+
+    def link(self, text: str, url: str, title: str | None = None) -> str:
+        if ":" in html.unescape(url) and not re.match(r"(?i)https?:|mailto:", url):
+            raise ValueError(url)
+        return super().link(text, url, title)
 
 
 def fill(cell: NotebookNode, copy: Cell) -> None:
@@ -30,9 +40,7 @@ def fill(cell: NotebookNode, copy: Cell) -> None:
     # The rest were put in by other means, such as an <img> tag.
     below = "".join(f"\n\n![A pasted picture](attachment:{label})" for label in labels.values())
     try:
-        MarkdownWithMath(IPythonRenderer(escape=False, attachments=cell.attachments)).render(
-            cell.source
-        )
-    except Exception:  # whatever fails here would fail the whole marking page
+        MarkdownWithMath(Trial(escape=False, attachments=cell.attachments)).render(cell.source)
+    except Exception:  # any other failure here would fail the whole marking page
         cell.source = textwrap.indent(cell.source, "    ")
     cell.source += below

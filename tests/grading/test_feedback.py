@@ -6,11 +6,15 @@ import sys
 import pytest
 from bs4 import BeautifulSoup
 from class_of_students import cell, feedback, gridq, hand_in, solved
+from nbconvert.filters import markdown2html
+from nbformat.v4 import new_markdown_cell
 from nbgrader.auth import Authenticator
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange import default as exchange
 
 from gridq_classroom.grading.feedback import as_html
+from gridq_classroom.grading.sanitising import fill
+from gridq_classroom.grading.uploads import Cell
 
 NAME = "template"
 
@@ -67,6 +71,22 @@ def test_a_page_sets_its_formulas_with_no_script_and_no_links(course, tmp_path):
     assert [formula.text for formula in page.select("math")] == ["γ<1", "ab"]
     assert not page.select("script, link, a")
     assert [file.name for file in course.glob("feedback/ada/*/*")] == [f"{NAME}.html"]
+
+
+@pytest.mark.parametrize(
+    ("words", "links"),
+    [
+        ("[a](https://example.org/a) and q[s](a)", ["https://example.org/a", "a"]),
+        ("[a](javascript:void(0))", []),
+        ("[a](JavaScript&#58;void(0))", []),
+        ("[a][b]\n\n[b]: data:text/html,a", []),
+    ],
+)
+def test_a_students_link_cannot_run_a_script_on_the_marking_page(words, links):
+    fill(answer := new_markdown_cell(), Cell(False, words, "", "", "", {}))
+    page = BeautifulSoup(markdown2html(answer.source), "html.parser")
+    assert [link["href"] for link in page.select("a")] == links
+    assert links or page.text.strip() == words
 
 
 def test_an_environment_is_set_too():
