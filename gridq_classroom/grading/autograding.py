@@ -4,7 +4,7 @@ from nbformat import NotebookNode
 from nbgrader.utils import is_solution
 
 from .cells import grade_id, is_fixed, questions, squeezed
-from .marks import Record, answer_cells, fingerprints
+from .marks import Record, answer_cells, answer_fingerprints, fingerprints
 from .master import Master
 from .repair import given_texts, repair
 from .running import Runner, run_notebook
@@ -27,4 +27,5 @@ def autograde(
         places = answer_cells(notebook, question)
         if is_solution(question) and all(squeezed(cell.source) in given for cell in places):
             scores[name] = 0  # there is nothing for a person to mark
-    return notebook, Record(sorted(statuses | run.statuses), scores, fingerprints(notebook, scores))
+    work, answers = fingerprints(notebook, scores), answer_fingerprints(notebook, given)
+    return notebook, Record(sorted(statuses | run.statuses), scores, work, answers=answers)

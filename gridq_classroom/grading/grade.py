@@ -14,7 +14,7 @@ from .cells import digest, points
 from .exchange import address_feedback
 from .feedback import write_feedback
 from .leaks import check_leaks
-from .marks import Record, enter, is_stale, mark, read_record, save_graded
+from .marks import Record, enter, is_labelled, is_stale, mark, read_record, save_graded
 from .master import Master, adopt, as_released, read_master
 from .roster import Roster, enrolled
 from .running import Runner
@@ -151,6 +151,9 @@ def summarise(master: Master, found: list[Submission], results: list[Result]) ->
         print(f"  {one.student or '?'}: {'; '.join(one.statuses)}")
         for verb, upload in [("read", one.upload), *(("not", rival) for rival in one.rivals)]:
             print(f"    {verb} {upload.file!r}, kept as received/{master.name}/{upload.record}")
+    for result in results:
+        if names := [name for name, words in result.comments.items() if is_labelled(words)]:
+            print(f"  {result.student}: comments on earlier work, labelled so: {', '.join(names)}")
     counts = Counter(status for result in results for status in result.statuses or ["ok"])
     print(", ".join(f"{count} {status}" for status, count in counts.most_common()))
     print(f"Feedback: {master.root / 'feedback' / '<id>' / master.name}")

@@ -1,4 +1,4 @@
-"""Automatic scores and the teacher's marks, and whether a mark still fits the work it judged."""
+"""Automatic scores, the teacher's marks and comments, and whether those still fit the work."""
 
 import json
 from dataclasses import asdict, dataclass, field
@@ -9,13 +9,15 @@ from typing import Any
 import nbformat
 from nbformat import NotebookNode
 from nbgrader.api import Gradebook
-from nbgrader.utils import is_solution
+from nbgrader.utils import is_solution, is_task
 
 from ..files import save
 from .cells import digest, grade_id, is_fixed, is_test, questions, squeezed
 from .master import Master
 
 FORMAT = 2
+# It goes into the comment itself, which is all that both the marker and the student see.
+EARLIER = "(This comment is about an earlier version of your work.)"
 
 
 @dataclass
@@ -26,6 +28,8 @@ class Record:
     scores: dict[str, float] = field(default_factory=dict)  # of what needs no person
     work: dict[str, str] = field(default_factory=dict)  # a fingerprint for each question
     marked_work: dict[str, str] = field(default_factory=dict)  # where a mark judged other work
+    answers: dict[str, str] = field(default_factory=dict)  # for each cell that takes a comment
+    commented_answers: dict[str, str] = field(default_factory=dict)  # where that was on another
     inputs: str = ""  # a digest of all that it follows from
     format: int = FORMAT
 
@@ -56,6 +60,10 @@ def answer_cells(notebook: NotebookNode, question: NotebookNode) -> list[Noteboo
     return [question, *(cell for cell in loose if id(cell) in near or cell.cell_type in kinds)]
 
 
+def content(cells: list[NotebookNode]) -> list[tuple[str, Any]]:
+    return [(squeezed(cell.source), cell.get("attachments") or {}) for cell in cells]
+
+
 def fingerprints(notebook: NotebookNode, scores: dict[str, float]) -> dict[str, str]:
     """For each question, a digest of all that a marker would weigh."""
     theirs, found = [cell for cell in notebook.cells if not is_fixed(cell)], {}
@@ -65,10 +73,20 @@ def fingerprints(notebook: NotebookNode, scores: dict[str, float]) -> dict[str, 
             cells = answer_cells(notebook, question) + (code if question in code else [])
         else:
             cells = code if is_test(question) else theirs
-        work = [(squeezed(cell.source), cell.get("attachments") or {}) for cell in cells]
         score = float(scores[name]) if is_test(question) else None
-        found[name] = digest(work, score, float(question.metadata.nbgrader.points))
+        found[name] = digest(content(cells), score, float(question.metadata.nbgrader.points))
     return found
+
+
+def answer_fingerprints(notebook: NotebookNode, given: set[str]) -> dict[str, str]:
+    """For each cell that takes a comment, a digest of the student's own part in answering it."""
+    theirs = [cell for cell in notebook.cells if not is_fixed(cell)]
+    places = {grade_id(c): answer_cells(notebook, c) for c in notebook.cells if is_solution(c)}
+    places |= {grade_id(cell): theirs for cell in notebook.cells if is_task(cell)}
+    return {
+        name: digest(content([cell for cell in cells if squeezed(cell.source) not in given]))
+        for name, cells in places.items()
+    }
 
 
 def enter(book: Gradebook, master: Master, student: str, before: Record, after: Record) -> Any:
@@ -89,8 +107,27 @@ def enter(book: Gradebook, master: Master, student: str, before: Record, after: 
         grade.needs_manual_grade = stale or mark(grade) is None
         if stale:
             after.marked_work[name] = judged
+    for comment in (comment for comment in entry.comments if comment.manual_comment):
+        label(comment, before, after)
     book.db.commit()
     return entry
+
+
+def label(comment: Any, before: Record, after: Record) -> None:
+    """Have a comment say whether it is about other work. One with no label is about `before`."""
+    name, words, now = comment.name, comment.manual_comment, after.answers[comment.name]
+    # An older record has no `answers`, but can still tell whether anything changed.
+    about = before.answers.get(name, now if before.work == after.work else "")
+    if is_labelled(words):
+        about = before.commented_answers.get(name, about)
+        words = words.removeprefix(EARLIER).removeprefix("\n\n")
+    if about != now:
+        after.commented_answers[name], words = about, f"{EARLIER}\n\n{words}"
+    comment.manual_comment = words
+
+
+def is_labelled(comment: str | None) -> bool:
+    return (comment or "").startswith(EARLIER)
 
 
 def is_by_hand(grade: Any) -> bool:

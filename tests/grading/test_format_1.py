@@ -41,6 +41,7 @@ def test_variants_marks_and_comments_are_whole(course):
         "dee": ("0", "missing"),
     }
     assert "Say what happens <em>next</em> time." in feedback(course, NAME, "ada")
+    assert "earlier version" not in feedback(course, NAME, "ada")
     assert (course / "grades/template.kept-1.csv").read_bytes() == table
     assert not list(course.rglob("gridq.json"))
 
@@ -53,3 +54,4 @@ def test_variants_marks_and_comments_are_whole(course):
         "cy": ("8", "changed since marked"),
         "dee": ("0", "missing"),
     }
+    assert "earlier version" not in feedback(course, NAME, "ada")
