@@ -9,7 +9,7 @@ import sys
 from collections.abc import Iterator
 
 from gridq_classroom import Exercise
-from gridq_classroom.exercises.course import exercises
+from gridq_classroom.exercises.course import exercises, find
 from gridq_classroom.exercises.trials import brief_patience, fault, trial
 
 OPERATORS: list[list[type]] = [
@@ -110,8 +110,17 @@ def survivors(exercise: Exercise) -> tuple[list[str], int]:
     return lines, len(sources)
 
 
+def main(names: list[str]) -> None:
+    try:
+        chosen = [find(name) for name in names] or [e for e in exercises().values() if e.cases]
+    except LookupError as error:
+        sys.exit(str(error))
+    for exercise in chosen:
+        if not exercise.cases:
+            sys.exit(f"{exercise.name} has no code to change. Name one whose answer is a function.")
+        lines, tried = survivors(exercise)
+        print(f"{exercise.name}: {len(lines)} of {tried} mutants pass", *lines, sep="\n    ")
+
+
 if __name__ == "__main__":
-    for name, exercise in exercises().items():
-        if exercise.cases and name in (sys.argv[1:] or [name]):
-            lines, tried = survivors(exercise)
-            print(f"{name}: {len(lines)} of {tried} mutants pass", *lines, sep="\n    ")
+    main(sys.argv[1:])

@@ -36,9 +36,16 @@ def refresh(path: Path) -> None:
     nbformat.write(notebook, path)
 
 
-if __name__ == "__main__":
-    for lesson in [*lessons(), *sorted(NOTEBOOKS.glob("assignments/*.ipynb"))]:
-        if not sys.argv[1:] or any(name in lesson.name for name in sys.argv[1:]):
+def main(names: list[str]) -> None:
+    files = [*lessons(), *sorted(NOTEBOOKS.glob("assignments/*.ipynb"))]
+    if unknown := [name for name in names if not any(name in file.name for file in files)]:
+        sys.exit(f"No notebook has {unknown[0]!r} in its name. Give a part of one, such as 06.")
+    for file in files:
+        if not names or any(name in file.name for name in names):
             began = time.perf_counter()
-            refresh(lesson)
-            print(f"{lesson.name}: {time.perf_counter() - began:.1f} s")
+            refresh(file)
+            print(f"{file.name}: {time.perf_counter() - began:.1f} s")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
