@@ -13,7 +13,10 @@ LESSONS = [int(file.stem[-2:]) for file in sorted(Path(__file__).parent.glob("le
 def lesson(number: Any) -> list[Exercise | Question]:
     """A lesson's exercises in the order of its notebook, and then its questions."""
     if number not in LESSONS:
-        raise ValueError(f"Give a lesson's number, {LESSONS[0]} to {LESSONS[-1]}, not {number!r}.")
+        raise ValueError(
+            f"Give a lesson's number, {LESSONS[0]} to {LESSONS[-1]}, not {number!r}. "
+            "Your own exercises and questions go in a list, with [ ] around them."
+        )
     module = import_module(f".lesson{number:02}", __name__)
     return [*module.EXERCISES, *module.QUESTIONS]
 

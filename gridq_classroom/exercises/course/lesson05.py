@@ -39,8 +39,7 @@ def my_epsilon_greedy(values: Array, epsilon: float, rng: Generator) -> int:
 
 
 def action_chances(values: Array, epsilon: float) -> dict[int, float]:
-    best = values == values.max()
-    return dict(enumerate(epsilon / len(values) + (1 - epsilon) * best / best.sum()))
+    return dict(enumerate(gq.policy(values[None], epsilon)[0]))
 
 
 ANY_ACTION, A_BEST_ACTION = "rng.integers(len(values))", "best[rng.integers(len(best))]"

@@ -97,8 +97,7 @@ def watch_choices(
         wanted = shown(world.start_states)
         return Flaw("starts", f"Episodes should begin in {wanted}; yours began in {starts}.")
     counts = Counter(map(str, seen.log["action"][: seen.counter[TAKEN]].tolist()))
-    best = row == row.max()
-    shares = epsilon / len(row) + (1 - epsilon) * best / best.sum()
+    best, shares = row == row.max(), gq.policy(row[None], epsilon)[0]
     chances = {str(action): share for action, share in enumerate(shares)}
     odd = outlier(counts, chances, len(CHOOSING))
     if odd is None:

@@ -232,7 +232,7 @@ QUESTIONS = [
             "Its targets lean more heavily on the table.": (
                 "They lean on it less: many of them reach the end, and hold no guess at all."
             ),
-            "It updates fewer states in each episode.": ("Every n makes one update for each step."),
+            "It updates fewer states in each episode.": "Every n makes one update for each step.",
         },
     ),
     Question(

@@ -1,12 +1,9 @@
 """Exploring with purpose."""
 
-from typing import Any
-
 import numpy as np
 
 from gridq_helpers.worlds.world import Array
 
-from ..comparing import Flaw, is_list, plain
 from ..exercise import Edit, Exercise, Mistake, Question
 from .cases import cases, floats
 
@@ -16,21 +13,9 @@ def my_softmax_chances(values: Array, temperature: float) -> Array:
     return weights / weights.sum()
 
 
-def observe_chances(answer: Any, values: Array, temperature: float) -> Any:
-    """No nan equals another, so an overflow has to become a flaw before it can be named."""
-    row = values.copy()
-    chances = plain(answer(row, temperature))
-    if not np.array_equal(row, values):
-        return Flaw("values", "Your function changed values, which it should only read.")
-    if is_list(chances) and any(isinstance(c, float) and np.isnan(c) for c in chances):
-        return Flaw("nan", "Some of your chances are nan, which is not a number.")
-    return chances
-
-
 SOFTMAX_CHANCES = Exercise(
     "softmax_chances",
     solution=my_softmax_chances,
-    observe=observe_chances,
     cases=cases(
         "values temperature",
         (floats(0, 1), 1.0),
