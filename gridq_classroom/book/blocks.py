@@ -62,7 +62,7 @@ def source_blocks(cell: NotebookNode, shown: list[Block]) -> list[Block]:
         comment = re.search(r"#\s*(.+)", source)
         shown[0]["expects"] = comment[1] if comment else ""
         return []
-    if re.fullmatch(r"(from gridq_classroom import \w+\s+)?(quiz|tally)\(\w*\)", source):
+    if re.fullmatch(r"(from gridq_classroom import \w+\s+)?(quiz|tally)\([\w\[\], ]*\)", source):
         return []
     folded = cell.metadata.get("jupyter", {}).get("source_hidden", False)
     return [{"kind": "source", "html": code(source), "folded": folded}]

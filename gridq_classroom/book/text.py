@@ -36,6 +36,12 @@ class Renderer(MathRenderer):
         self.formulas[token] = super().formula(latex, block)
         return token
 
+    def image(self, text: str, url: str, title: str | None = None) -> str:
+        for token, maths in self.formulas.items():  # of which an alt text keeps only the letters
+            text = text.replace(token, maths)
+        # Markdown writes a space as %20, and nbconvert would look for a file of that name.
+        return super().image(text, url if re.match("https?:|data:", url) else unquote(url), title)
+
 
 class Typesetter:
     """Sets the text of one page, and notes its headings. `pages` are the book's, without .html."""

@@ -112,3 +112,17 @@ def test_a_picture_is_embedded_and_any_other_file_is_not(tmp_path, capsys):
     made = BeautifulSoup(made, "html.parser")
     assert [image["src"][:15] for image in made.select("img")] == ["data:image/png;"]
     assert made.text.split() == ["Lost", "Notes"] and "lost.png" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("link", ["a%20é.png", "<a é.png>", "attachment:a%20é.png"])
+def test_a_pictures_name_may_have_spaces_and_its_words_a_formula(tmp_path, link):
+    Image.new("RGB", (1, 1)).save(tmp_path / "a é.png")
+    pasted = {"a é.png": {"image/png": "AAAA"}}
+    made = Typesetter(tmp_path / "lesson.ipynb", []).markdown(rf"![At $\gamma$]({link})", pasted)
+    image = BeautifulSoup(made, "html.parser").img
+    assert image["src"].startswith("data:image/png;") and image["alt"] == "At γ"
+
+
+def test_a_call_for_a_teachers_own_tally_is_left_off_the_page():
+    tally = {"metadata": {"gridq": {"report": "lesson"}}}
+    assert blocks([code("tally([mine, my_question])")], [[tally]], setter()) == []
