@@ -153,7 +153,7 @@ def summarise(master: Master, found: list[Submission], results: list[Result]) ->
             print(f"    {verb} {upload.file!r}, kept as received/{master.name}/{upload.record}")
     for result in results:
         if names := [name for name, words in result.comments.items() if is_labelled(words)]:
-            print(f"  {result.student}: comments on earlier work, labelled so: {', '.join(names)}")
+            print(f"  {result.student}: labelled comments on earlier work: {', '.join(names)}")
     counts = Counter(status for result in results for status in result.statuses or ["ok"])
     print(", ".join(f"{count} {status}" for status, count in counts.most_common()))
     print(f"Feedback: {master.root / 'feedback' / '<id>' / master.name}")
@@ -166,10 +166,7 @@ def write_tables(master: Master, roster: Roster, results: list[Result]) -> None:
         write_table(folder / name, teachers_rows(results, points(master.stripped)))
         print(f"Grades: {folder / name}")
         write_table(folder / "upload" / name, settled)
-        print(
-            f"For Canvas or Moodle, the {len(settled) - 1} that are fully marked: "
-            f"{folder / 'upload' / name}"
-        )
+        print(f"For Canvas or Moodle, {len(settled) - 1} fully marked: {folder / 'upload' / name}")
     except PermissionError as error:
         raise ValueError(
             f"The marks and the feedback are saved, but a table is out of date ({error}). "

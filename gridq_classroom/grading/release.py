@@ -34,7 +34,7 @@ def release(root: Path, name: str, roster: Roster) -> None:
             for file, content in files.items():
                 if not save_new(master.handout_folder(student) / file, content):
                     kept.add(student)
-    print(f"{len(students) - len(kept)} hand-outs are ready in {master.handout_folder('')}")
+    print(f"Hand-outs ready: {len(students) - len(kept)}, in {master.handout_folder('')}")
     if extra:
         print("Beside the notebook, each holds:", *extra, sep="\n  ")
     if kept:

@@ -38,6 +38,8 @@ def plain(heading: str) -> str:
 
 
 def read_roster(file: Path, column: str = "id") -> Roster:
+    if not file.is_file():
+        raise ValueError(f"There is no file {file}. Give the path of your class's CSV file.")
     if file.stat().st_size > LARGEST_ROSTER:
         raise ValueError(
             f"{file.name} is over 10 MB, too large for a roster. Is it the right file?"

@@ -49,7 +49,8 @@ def start_worker(scratch: str) -> None:
 
 def finished(jobs: dict[Future[Any], str], doing: str) -> Iterator[tuple[str, Any]]:
     """Each student with their job's result, as it ends. A job that fails is named and left out."""
-    for job in tqdm(as_completed(jobs), doing, len(jobs), disable=not jobs):
+    hidden = not jobs or None  # None keeps the bar out of a log file
+    for job in tqdm(as_completed(jobs), doing, len(jobs), disable=hidden):
         student = jobs.pop(job)
         if job.exception() and not isinstance(job.exception(), BrokenExecutor):
             tqdm.write(f"{doing} failed for {student}: {job.exception()!r}", sys.stderr)
