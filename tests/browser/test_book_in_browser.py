@@ -190,7 +190,7 @@ def test_the_game_goes_as_the_live_one_does(page):
 
 def test_a_prediction_opens_on_a_tap(page):
     page.goto("06_grid_agent.html")
-    first, later = page.get_by_text("Thousands of steps"), page.get_by_text("The story holds")
+    first, later = page.get_by_text("Thousands of steps"), page.get_by_text("The policy is right")
     expect(first).to_be_hidden()
     page.get_by_text("Show the answer").first.click()
     expect(first).to_be_visible()

@@ -67,21 +67,24 @@ def test_every_quoted_slide_exists():
 
 
 def test_the_one_lecture_uses_no_term_from_a_slide_that_it_leaves_out():
-    shown, taught, missed = 0, set(), set()
-    for number, _, last in rows("One lecture"):
+    plan, shown, taught, missed = rows("One lecture"), [], set(), set()
+    for number in dict.fromkeys(row[0] for row in plan):
         deck = slides(int(number))
-        stop = list(deck).index(last.strip('"')) + 1
+        places = {f'"{title}"': place for place, title in enumerate(deck)} | {"The title": 0}
+        stretches = [range(places[a], places[b] + 1) for n, _, a, b in plan if n == number]
         for place, (title, cells) in enumerate(deck.items()):
             words = " ".join(c.source for c in cells if c.cell_type == "markdown").lower()
             terms = set(re.findall(r"\*\*([\w -]+)\*\*", words))
-            if place < stop:
+            if any(place in stretch for stretch in stretches):
+                shown.append((int(number), title))
                 taught |= terms
                 assert not [term for term in missed - taught if re.search(rf"\b{term}\b", words)]
             elif title != "Recap":
                 missed |= terms
-        shown += stop
-    assert "greedy" in missed
-    assert f"in {shown} slides" in PAGE
+    assert "decay" in missed
+    assert f"in {len(shown)} slides" in PAGE
+    assert sum(int(minutes) for _, minutes, _, _ in plan) <= 75
+    assert {"gamma", "alpha", "epsilon"} <= taught & lab_on(*shown[-1]).values.keys()
 
 
 @pytest.mark.parametrize(("plan", "count"), [("Three lectures", 10), ("A whole unit", None)])
