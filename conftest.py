@@ -8,18 +8,34 @@ os.environ["OPENBLAS_NUM_THREADS"] = "1"  # tests already run side by side
 os.environ["GRIDQ_NO_PROGRESS"] = "1"
 os.environ["PYTHONPATH"] = os.path.dirname(__file__)  # kernels run this code, not an installed copy
 
+OF_A_LESSON = re.compile(
+    r"(?:notebooks/|tests/lessons/test_(?:lesson_|(?:every_lab|teaching_page).*?\[))(\d\d)"
+)
+LONGEST = ["jupyter", "test_grading_again", "test_coming_back", "test_grading_round"]
+LONGEST += ["test_masters", "test_book_in_browser", "test_course_exercises", "test_compiling"]
+LONGEST += ["20", "test_commands", "16", "17", "18", "13", "21"]
+
 
 def pytest_collectstart(collector):
     if hasattr(collector, "skip_compare"):  # nbval; a picture's HTML form is not saved
         collector.skip_compare += ("text/html",)
 
 
+def group_of(item):
+    """One worker takes a whole file, or all that shares one run of a lesson or one JupyterLab."""
+    if lesson := OF_A_LESSON.match(item.nodeid):
+        return lesson[1]
+    return "jupyter" if "jupyter" in getattr(item, "fixturenames", ()) else item.path.stem
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """One worker takes a whole file, or all the tests that share one run of a lesson."""
+    """Long groups go first, so that workers end together. A lesson's cells precede its tests."""
+    groups = {item: group_of(item) for item in items}
+    order = [*LONGEST, *dict.fromkeys(groups.values())]
+    items.sort(key=lambda item: (order.index(groups[item]), item.path.suffix != ".ipynb"))
     for item in items:
-        lesson = re.search(r"^tests/lessons/(?:test_lesson_|.*\[)(\d\d)", item.nodeid)
-        item.add_marker(pytest.mark.xdist_group(lesson[1] if lesson else item.path.stem))
+        item.add_marker(pytest.mark.xdist_group(groups[item]))
 
 
 @pytest.hookimpl(wrapper=True)

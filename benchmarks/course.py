@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import itertools
 import shutil
 import tempfile
 import time
@@ -13,12 +12,12 @@ from typing import Any
 from unittest import mock
 
 import matplotlib.pyplot as plt
-import nbformat
 
 import gridq_helpers as gq
 from gridq_classroom import check
 from gridq_classroom.exercises.course import find
 from gridq_classroom.lessons import lessons
+from tools.lesson_runs import corners, run_here
 from tools.refresh import refresh
 
 from .timing import row, table
@@ -31,28 +30,9 @@ def once(job: Callable[[], Any]) -> float:
 
 
 def labs_and_checks(lesson: Path) -> tuple[list[gq.Lab], list[str]]:
-    scope: dict[str, Any] = {"__name__": "__main__"}
-    with (
-        mock.patch.object(gq.Lab, "__init__", autospec=True, side_effect=gq.Lab.__init__) as made,
-        mock.patch("gridq_classroom.check") as asked,
-        contextlib.redirect_stdout(io.StringIO()),
-    ):
-        for cell in nbformat.read(lesson, 4).cells:
-            exec(cell.source if cell.cell_type == "code" else "", scope)
-            plt.close("all")
-    return [c.args[0] for c in made.call_args_list], [c.args[0] for c in asked.call_args_list]
-
-
-def corners(lab: gq.Lab) -> list[dict[str, Any]]:
-    """Every way to put all the sliders at one end or the other."""
-    ends = {}
-    for name, control in lab.controls.items():
-        slider = getattr(control, "slider", control)
-        if hasattr(slider, "max"):
-            ends[name] = (slider.min, slider.max)
-        elif hasattr(slider, "options"):
-            ends[name] = (slider.options[0], slider.options[-1])
-    return [dict(zip(ends, values, strict=True)) for values in itertools.product(*ends.values())]
+    with mock.patch("gridq_classroom.check") as asked, contextlib.redirect_stdout(io.StringIO()):
+        labs, _ = run_here(lesson)
+    return labs, [call.args[0] for call in asked.call_args_list]
 
 
 def main() -> None:

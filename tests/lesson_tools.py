@@ -1,24 +1,17 @@
 """Reading the lessons' own code, for tests that hold it to account."""
 
 import ast
-import contextlib
-import functools
-import tempfile
-from unittest import mock
+import re
 
-import matplotlib.pyplot as plt
-import nbformat
-
-import gridq_helpers as gq
 from gridq_classroom.lessons import lessons
+from tools.lesson_runs import code_cells, run_here
+
+MAKES_A_LAB = re.compile(r"gq\.(lab|live|walk|playback|inspector|editor)\(")
+last_run = {}  # of one lesson. In that lesson's kernel, `in_the_kernel` fills it in.
 
 
 def numbered(number):
     return next(lesson for lesson in lessons() if int(lesson.name[:2]) == number)
-
-
-def code_cells(lesson):
-    return [cell.source for cell in nbformat.read(lesson, 4).cells if cell.cell_type == "code"]
 
 
 def functions(source):
@@ -35,16 +28,9 @@ def lesson_function(number, name, **scope):
     raise LookupError(f"lesson {number} does not define {name}")
 
 
-@functools.lru_cache(1)
 def run_lesson(lesson):
-    """Run a lesson's cells here, once for all its tests. Gives its labs, and its global names."""
-    scope = {"__name__": "__main__"}
-    with (
-        mock.patch.object(gq.Lab, "__init__", autospec=True, side_effect=gq.Lab.__init__) as made,
-        tempfile.TemporaryDirectory() as folder,
-        contextlib.chdir(folder),
-    ):
-        for source in code_cells(lesson):
-            exec(source, scope)
-            plt.close("all")
-    return [call.args[0] for call in made.call_args_list], scope
+    """A lesson's labs and global names after its last cell, from one run for all its tests."""
+    if lesson not in last_run:
+        last_run.clear()
+        last_run[lesson] = run_here(lesson)
+    return last_run[lesson]

@@ -3,9 +3,10 @@
 import numpy as np
 import pytest
 from lab_claims import numbers
-from lesson_tools import code_cells, lesson_function, numbered, run_lesson
+from lesson_tools import lesson_function, numbered, run_lesson
 
 import gridq_helpers as gq
+from tools.lesson_runs import code_cells
 
 ALONG_THE_CORRIDOR = 0.9 ** np.arange(9, -1, -1)
 SEEDS = [0, 1, 2]

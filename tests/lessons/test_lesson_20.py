@@ -8,9 +8,10 @@ import numpy as np
 import plain_truth as truth
 import pytest
 from lab_claims import numbers
-from lesson_tools import code_cells, functions, numbered, run_lesson
+from lesson_tools import functions, numbered, run_lesson
 
 import gridq_helpers as gq
+from tools.lesson_runs import code_cells
 
 BOTH, REPLAY, FROZEN, NEITHER = ("on", "on"), ("on", "off"), ("off", "on"), ("off", "off")
 

@@ -1,23 +1,16 @@
-"""What nbval cannot see: the lessons' labs, their likeness to the helper, and their saved form."""
+"""What needs no run of a lesson: its likeness to the helper, and its saved form."""
 
 import ast
 import inspect
 import re
-import shutil
-import subprocess
-import sys
-from pathlib import Path
 
-import ipywidgets
 import nbformat
 import pytest
-from lab_claims import claim_of
-from lesson_tools import code_cells, functions, run_lesson
+from lesson_tools import functions
 
-from benchmarks.course import corners
 from gridq_classroom.lessons import lessons
 from gridq_helpers.algorithms import learning, matrices
-from gridq_helpers.labs.verdicts import Judge
+from tools.lesson_runs import code_cells
 from tools.refresh import edition
 
 each_lesson = pytest.mark.parametrize("lesson", lessons(), ids=lambda path: path.stem)
@@ -39,58 +32,6 @@ def test_the_helper_holds_the_lessons_own_text():
                 assert bare(function) == ours[function.name], lesson.name
                 taught.add(function.name)
     assert ours.keys() - taught == {"empty_model"}
-
-
-def leaves(widget):
-    children = getattr(widget, "children", ())
-    return [leaf for child in children for leaf in leaves(child)] if children else [widget]
-
-
-def ends(control):
-    if hasattr(control, "options"):
-        return [("index", len(control.options) - 1), ("index", 0)]
-    if hasattr(control, "max"):
-        return [("value", control.max), ("value", control.min)]
-    return [("value", True), ("value", False)] if isinstance(control.value, bool) else []
-
-
-@each_lesson
-def test_every_control_moves_and_every_corner_is_true(lesson, monkeypatch, tmp_path):
-    monkeypatch.chdir(tmp_path)
-    judged, verdict = [], Judge.verdict
-
-    def noted(judge, crowds):
-        judged[:] = judge.world, judge.gamma, crowds
-        return verdict(judge, crowds)
-
-    monkeypatch.setattr(Judge, "verdict", noted)
-    labs, scope = run_lesson(lesson)
-    assert labs
-    for lab in labs:  # after the last cell, so a name that a later cell rebinds is caught
-        lab.reset()
-        first, frames = lab.screen.frame, set()
-        for control in leaves(lab):
-            if isinstance(control, ipywidgets.Button):
-                if "Save" not in control.description:
-                    control.click()
-            elif isinstance(control, ipywidgets.ValueWidget):
-                for name, value in ends(control):
-                    setattr(control, name, value)
-                    assert not lab.screen.failed, (control, lab.sentence)
-                    frames.add(lab.screen.frame)
-            assert not lab.screen.failed, (control, lab.sentence)
-            frames.add(lab.screen.frame)
-            lab.reset()
-        assert len(frames) > 1
-        assert lab.screen.frame == first
-        for corner in corners(lab):
-            lab.set(**corner)
-            assert not lab.screen.failed, (corner, lab.sentence)
-            claim_of(lab, lesson)(lab, lab.values, scope, judged)
-            for ax in lab.canvas.axes:
-                low, high = sorted(ax.get_ylim())
-                for means in (line.get_ydata() for line in ax.lines if line.get_clip_on()):
-                    assert not ((means < low) | (means > high)).any(), corner
 
 
 @each_lesson
@@ -126,13 +67,3 @@ def test_every_answer_to_a_prediction_is_veiled_and_can_be_unveiled(lesson):
     assert "r" in marks
     assert not re.search("[^Cr]r|rrrr", marks)  # the style reaches three cells after an output
     assert not re.search(r"\?[cm]*C+m", marks.replace("?m", "?"))
-
-
-def test_a_stale_output_fails(tmp_path):
-    notebook = nbformat.read(lessons()[2], 4)
-    printing = next(c for c in notebook.cells if "text" in (c.get("outputs") or [{}])[0])
-    printing.outputs[0].text += "stale"
-    nbformat.write(notebook, tmp_path / "stale.ipynb")
-    shutil.copy(Path(__file__).parents[2] / "conftest.py", tmp_path)
-    command = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", "-q"]
-    assert b"1 failed" in subprocess.run(command, cwd=tmp_path, capture_output=True).stdout

@@ -4,17 +4,16 @@ import ast
 import re
 from pathlib import Path
 from symtable import symtable
-from unittest import mock
 
-import nbformat
 import pytest
-from lesson_tools import code_cells, numbered
+from lesson_tools import MAKES_A_LAB, numbered, run_lesson
 
-import gridq_helpers as gq
 from gridq_classroom.lessons import lessons
+from tools.lesson_runs import cells, code_cells
 
 ROOT = Path(__file__).parents[2]
 PAGE = (ROOT / "docs" / "teaching.md").read_text("utf-8").replace("−", "-")
+SLIDERS = {"gamma", "alpha", "epsilon"}
 NUMBER = r"-?\d+(?:[.,]\d+)*"
 
 
@@ -31,10 +30,11 @@ def quoted_slides(text):
 def slides(number):
     """The cells on each slide of a lesson, by its title."""
     found = {}
-    for cell in nbformat.read(numbered(number), 4).cells:
-        if cell.metadata.slideshow.slide_type == "slide":
-            slide = found[cell.source.splitlines()[0].lstrip("# ")] = []
-        if cell.metadata.slideshow.slide_type != "skip":
+    for cell in cells(numbered(number)):
+        kind = cell["metadata"]["slideshow"]["slide_type"]
+        if kind == "slide":
+            slide = found[cell["source"].splitlines()[0].lstrip("# ")] = []
+        if kind != "skip":
             slide.append(cell)
     return found
 
@@ -43,20 +43,10 @@ def names_set(source):
     return {s.get_name() for s in symtable(source, "cell", "exec").get_symbols() if s.is_local()}
 
 
-def names_used(source):
-    return {node.id for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Name)}
-
-
 def lab_on(number, title):
-    """A slide's lab. To be quick, this runs only the cells that set a name which it needs."""
-    needed = [next(c.source for c in slides(number)[title] if c.cell_type == "code")]
-    sources, scope = code_cells(numbered(number)), {"__name__": "__main__"}
-    for source in reversed(sources[: sources.index(needed[0])]):
-        if names_set(source) & names_used("\n".join(needed)):
-            needed.insert(0, source)
-    with mock.patch.object(gq.Lab, "__init__", autospec=True, side_effect=gq.Lab.__init__) as made:
-        exec("\n".join(needed), scope)
-    return made.call_args.args[0]
+    sources = filter(MAKES_A_LAB.search, code_cells(numbered(number)))
+    labs = dict(zip(sources, run_lesson(numbered(number))[0], strict=True))
+    return labs[next(c["source"] for c in slides(number)[title] if c["cell_type"] == "code")]
 
 
 def test_every_quoted_slide_exists():
@@ -67,24 +57,30 @@ def test_every_quoted_slide_exists():
 
 
 def test_the_one_lecture_uses_no_term_from_a_slide_that_it_leaves_out():
-    plan, shown, taught, missed = rows("One lecture"), [], set(), set()
+    plan, shown, taught, missed = rows("One lecture"), 0, set(), set()
     for number in dict.fromkeys(row[0] for row in plan):
         deck = slides(int(number))
         places = {f'"{title}"': place for place, title in enumerate(deck)} | {"The title": 0}
         stretches = [range(places[a], places[b] + 1) for n, _, a, b in plan if n == number]
-        for place, (title, cells) in enumerate(deck.items()):
-            words = " ".join(c.source for c in cells if c.cell_type == "markdown").lower()
+        for place, (title, slide) in enumerate(deck.items()):
+            words = " ".join(c["source"] for c in slide if c["cell_type"] == "markdown").lower()
             terms = set(re.findall(r"\*\*([\w -]+)\*\*", words))
             if any(place in stretch for stretch in stretches):
-                shown.append((int(number), title))
+                shown += 1
                 taught |= terms
                 assert not [term for term in missed - taught if re.search(rf"\b{term}\b", words)]
             elif title != "Recap":
                 missed |= terms
     assert "decay" in missed
-    assert f"in {len(shown)} slides" in PAGE
+    assert f"in {shown} slides" in PAGE
     assert sum(int(minutes) for _, minutes, _, _ in plan) <= 75
-    assert {"gamma", "alpha", "epsilon"} <= taught & lab_on(*shown[-1]).values.keys()
+    assert taught >= SLIDERS
+
+
+@pytest.mark.parametrize("number", [rows("One lecture")[-1][0]])  # which names the kernel to use
+def test_the_one_lecture_ends_on_a_lab_with_the_sliders_that_it_taught(number):
+    title = rows("One lecture")[-1][-1].strip('"')
+    assert lab_on(int(number), title).values.keys() >= SLIDERS
 
 
 @pytest.mark.parametrize(("plan", "count"), [("Three lectures", 10), ("A whole unit", None)])
