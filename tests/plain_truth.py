@@ -33,8 +33,10 @@ def transitions(world, q, goals):
 def chance(world, q, goals=None):
     matrix, _ = transitions(world, q, world.goal_states if goals is None else goals)
     for _ in range(45):
-        matrix = matrix @ matrix
+        matrix, old = matrix @ matrix, matrix
         matrix /= matrix.sum(axis=1, keepdims=True)
+        if np.array_equal(matrix, old):
+            break
     return matrix[:-2, -2]
 
 
