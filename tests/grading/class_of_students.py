@@ -12,6 +12,8 @@ from nbgrader.api import Gradebook
 
 from gridq_classroom.command import main
 from gridq_classroom.grading.cells import grade_id
+from gridq_classroom.grading.course import MASTERS
+from gridq_classroom.grading.vetting import try_solution
 
 DOT = (  # a PNG of one pixel
     "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mNk+M9QDwADhgGAWjR9awAAAABJRU5ErkJggg=="
@@ -32,6 +34,11 @@ def release(course, name, students):
     roster = course.parent / "roster.csv"
     roster.write_text("\n".join(["id", *students]), encoding="utf-8")
     return gridq("release", course, name, "--roster", roster)
+
+
+def try_if_edited(master, *rest):
+    if master.file.read_bytes() != (MASTERS / master.file.name).read_bytes():
+        try_solution(master, *rest)
 
 
 def cell(notebook, name):

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from class_of_students import gridq, release
+from class_of_students import gridq, release, try_if_edited
 
 
 @pytest.fixture(scope="session")
@@ -16,3 +16,9 @@ def released(tmp_path_factory):
 def course(released, tmp_path):
     """A course of one's own, in which the template has gone out to ada and bob."""
     return shutil.copytree(released, tmp_path / "course")
+
+
+@pytest.fixture
+def tried_at_release(monkeypatch):
+    """Spares each `grade` a kernel: a master that is as it shipped has passed in `release`."""
+    monkeypatch.setattr("gridq_classroom.grading.grade.try_solution", try_if_edited)

@@ -32,6 +32,8 @@ from tools.browser import server_url
 NAME = "template"
 UNCONFINED = "--unconfined"
 
+pytestmark = pytest.mark.usefixtures("tried_at_release")
+
 
 @pytest.fixture(autouse=True)
 def class_has_handed_in(course):
@@ -85,7 +87,10 @@ def test_marking_mending_and_a_late_folder(course, capsys, options):
     hand_in(book, course.parent / "in" / "ada" / f"{NAME}.ipynb", day=1)
     assert grade(course, *options) == 0
     assert summary(course) == {"ada": ("7", "unmarked"), "bob": ("7", "ok")}
-    mark_in_formgrader(course, "ada", 2.5)
+    if options:
+        mark_in_formgrader(course, "ada", 2.5)
+    else:  # the marking page is the same in both modes
+        mark(course, "ada", "in_words", 2.5)
     capsys.readouterr()
     assert gridq("grade", course, NAME, *options) == 0
     assert "To run: 0" in capsys.readouterr().out

@@ -57,8 +57,8 @@ def looping(book):
 
 
 def unstoppable(book):
-    stubborn = "import signal\nsignal.signal(signal.SIGINT, signal.SIG_IGN)\nwhile True: pass"
-    cell(book, "by_hand_answer").source = stubborn
+    deaf = "import signal, time\nsignal.signal(signal.SIGINT, signal.SIG_IGN)"
+    cell(book, "by_hand_answer").source = deaf + "\nwhile True: time.sleep(0.01)"
 
 
 def hog(book):

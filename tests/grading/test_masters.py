@@ -3,6 +3,7 @@
 import builtins
 import re
 from functools import cache
+from itertools import takewhile
 
 import nbformat
 import numpy as np
@@ -59,10 +60,11 @@ def master(name):
 
 
 @cache
-def work(name, seed, old="", new=""):
-    """The names left by the master's solution, perhaps with one piece of it replaced."""
+def work(name, seed, old="", new="", until=""):
+    """The names left by the master's solution, perhaps with one piece replaced, up to a test."""
     names = {"SEED": seed, "__name__": "__main__"}
-    cells = [c for c in master(name).cells if c.cell_type == "code" and not is_test(c)]
+    reached = takewhile(lambda c: not (is_test(c) and grade_id(c) == until), master(name).cells)
+    cells = [c for c in reached if c.cell_type == "code" and not is_test(c)]
     assert any(old in cell.source for cell in cells if is_solution(cell))
     for cell in (cell for cell in cells if not is_variant(cell)):
         run(cell.source.replace(old, new) if is_solution(cell) else cell.source, names)
@@ -167,7 +169,8 @@ FAULTS = [
 @pytest.mark.parametrize(("name", "question", "old", "new", "words"), FAULTS)
 def test_a_likely_slip_is_caught_and_named(name, question, old, new, words):
     for seed in (0, 1):
-        assert words in mistakes(name, seed, work(name, seed, old, new), [question])[question]
+        answers = work(name, seed, old, new, until=question)
+        assert words in mistakes(name, seed, answers, [question])[question]
 
 
 def test_what_the_written_questions_expect_happens_in_every_variant():
@@ -216,7 +219,7 @@ def test_other_designs_and_mends_earn_the_marks_too(old, new):
 
 
 @needs_bubblewrap
-def test_the_solution_earns_every_automatic_mark_and_a_handout_none(tmp_path):
+def test_the_solution_earns_every_automatic_mark_and_a_handout_none(tmp_path, tried_at_release):
     gridq("new-course", course := tmp_path / "course")
     for name in NAMES[:-1]:  # the template has a round of its own
         assert release(course, name, ["ada", "bob"]) == 0
