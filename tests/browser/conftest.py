@@ -1,18 +1,12 @@
 import pytest
 from playwright.sync_api import expect
 
-from tools.browser import CHROMIUM, jupyter_lab
+from tools.browser import CHROMIUM
 
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module", autouse=True)
+@pytest.fixture(scope="session", autouse=True)
 def chromium():
     if not CHROMIUM:
         pytest.skip("browser tests need Chromium: put `chromium` on PATH")
-
-
-@pytest.fixture(scope="module")
-def jupyter():
-    with jupyter_lab() as running:
-        yield running

@@ -1,18 +1,14 @@
-"""A learner's own copy over two days. GRIDQ_SHOTS=FOLDER keeps screenshots."""
+"""A learner's own copy over two days."""
 
 import json
-import os
-from itertools import product
-from pathlib import Path
 
-import pytest
+from notebook_page import NOTEBOOK, save, select, shot
 from playwright.sync_api import expect
 
 from gridq_classroom.learner.working_copy import copy_lessons
 from gridq_classroom.lessons import lessons
 from tools.browser import KERNEL_IS_IDLE, command, jupyter_lab
 
-NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 FIRST, SECOND = (lesson.name for lesson in lessons()[:2])
 OTHER_HOOK = """
 def hook(model, **_):
@@ -20,41 +16,6 @@ def hook(model, **_):
         model["content"]["metadata"]["other_hook"] = True
 c.ContentsManager.pre_save_hook = hook
 """
-IN_VIEW = """lab => {
-    const box = lab.getBoundingClientRect(), words = lab.querySelector('.gridq-sentence');
-    const view = lab.closest('.jp-WindowedPanel-outer').getBoundingClientRect();
-    return box.top >= view.top - 1 && box.bottom <= view.bottom + 1
-        && words.scrollHeight <= words.clientHeight + 1
-        && [...lab.querySelectorAll('button, .noUi-base, img')]
-            .every((part) => part.getBoundingClientRect().right <= view.right)
-        && [...lab.querySelectorAll('button')].every((b) => b.scrollWidth <= b.clientWidth + 1);
-}"""
-
-
-@pytest.fixture
-def home(tmp_path, monkeypatch):
-    monkeypatch.delenv("GRIDQ_NO_PROGRESS")
-    copy_lessons(tmp_path / "course", "")
-    return tmp_path
-
-
-def shot(page, name):
-    if folder := os.environ.get("GRIDQ_SHOTS"):
-        page.screenshot(path=Path(folder, f"{name}.png"))
-
-
-def select(page, text):
-    """Go to the first cell whose source holds the text."""
-    find = f"t => {NOTEBOOK}.widgets.findIndex((c) => c.model.sharedModel.source.includes(t))"
-    index = page.evaluate(find, text)
-    assert index >= 0, text
-    page.evaluate(
-        f"i => {{ {NOTEBOOK}.activeCellIndex = i; return {NOTEBOOK}.scrollToItem(i) }}", index
-    )
-    panel = page.evaluate("jupyterapp.shell.currentWidget.id")
-    cell = page.locator(f"#{panel} .jp-Cell[data-windowed-list-index='{index}']")
-    cell.focus()
-    return cell
 
 
 def answer(page, exercise, value):
@@ -66,12 +27,9 @@ def answer(page, exercise, value):
     return cell
 
 
-def save(page):
-    page.keyboard.press("Control+s")
-    page.wait_for_function("!jupyterapp.shell.currentWidget.context.model.dirty")
-
-
-def test_run_answer_save_stop_start_read_and_carry_on(home):
+def test_run_answer_save_stop_start_read_and_carry_on(tmp_path, monkeypatch):
+    monkeypatch.delenv("GRIDQ_NO_PROGRESS")
+    copy_lessons((home := tmp_path) / "course", "")
     (home / "jupyter_server_config.py").write_text(OTHER_HOOK)
     with jupyter_lab(1280, 720, home=home) as jupyter:
         with jupyter.notebook(FIRST) as page:
@@ -123,42 +81,3 @@ def test_run_answer_save_stop_start_read_and_carry_on(home):
         expect(select(page, 'check("count_moves"')).to_contain_text("Hint 1.")
         expect(answer(page, "count_moves", 99).get_by_role("button").first).to_be_visible()
         expect(select(page, "tally(1)")).to_contain_text("1 of 5 done. Questions: 1 of 3")
-
-
-def test_jupyters_keys_work_from_cards_and_labs(home):
-    sources = "import gridq_helpers as gq\nfrom gridq_classroom import check, quiz", "quiz(1)"
-    sources += "check('count_moves', 99)", "gq.editor(runs=1)", "'the end'"
-    with jupyter_lab(1280, 720, home=home) as jupyter, jupyter.cells(*sources) as page:
-        cells = page.locator(".jp-Cell")
-        parts = [(1, "button"), (2, "button"), (3, "button"), (3, ".noUi-handle")]
-        for index, part in [*parts, (3, ".gridq-picture"), (3, "input"), (3, ".widget-readout")]:
-            cell = cells.nth(index)
-            cell.locator(f".jp-OutputArea {part}").first.click()
-            page.wait_for_timeout(500)  # for the kernel's answer, which replaces a card's buttons
-            page.evaluate("jupyterapp.shell.currentWidget.context.model.dirty = true")
-            save(page)
-            prompt = cell.locator(".jp-InputPrompt").inner_text()
-            page.keyboard.press("Shift+Enter")
-            expect(cells.nth(index + 1)).to_contain_class("jp-mod-active")
-            expect(cell.locator(".jp-InputPrompt")).not_to_have_text(prompt)
-            expect(cell.locator(".jp-InputPrompt")).not_to_contain_text("*")
-            expect(cells.nth(2)).not_to_contain_text("Solution.")
-
-
-def test_after_shift_enter_a_lab_is_in_view_whole(home):
-    labs = {0: ["gq.walk(", "gq.playback("], 4: ["gq.inspector("]}
-    labs |= {10: ["gq.lab("], 13: ["gq.editor(", "gq.lab(pacman"]}
-    with jupyter_lab(home=home) as jupyter:
-        for number, calls in labs.items():
-            with jupyter.notebook(lessons()[number].name, run=False) as page:
-                select(page, calls[-1])
-                command(page, "notebook:run-all-above")
-                for call, width in product(calls, [1280, 820]):
-                    page.set_viewport_size({"width": width, "height": 720})
-                    cell = select(page, call)
-                    page.keyboard.press("Shift+Enter")
-                    expect(cell.locator(".jp-InputPrompt")).not_to_contain_text("*")
-                    expect(cell.locator(".gridq-picture")).to_be_visible()
-                    page.wait_for_timeout(1000)  # any scrolling of JupyterLab's own is over
-                    shot(page, f"lab {width} {number:02} {call[3:6]}")
-                    assert cell.locator(".gridq-lab").evaluate(IN_VIEW), (number, call, width)

@@ -53,6 +53,7 @@ def test_help_opens_a_step_at_a_time_and_is_never_saved(jupyter):
         saved = (jupyter.folder / name).read_text("utf-8")
         assert "you got 3" in json.dumps(json.loads(saved)["metadata"]["widgets"])
         assert not any(secret in saved for secret in ("NUDGE", "THE REASON", "HALV"))
+        command(page, SAVE_WIDGET_STATE)  # off again
 
         verdict.get_by_role("button", name="Hide the solution").click()
         expect(verdict).not_to_contain_text("THE REASON")

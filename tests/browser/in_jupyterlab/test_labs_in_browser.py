@@ -1,3 +1,4 @@
+from notebook_page import settle
 from playwright.sync_api import expect
 
 from tools.browser import command
@@ -45,8 +46,12 @@ def test_lesson_06_by_mouse_and_keyboard(jupyter):
         assert box["x"] + box["width"] <= 1280
         expect(picture).to_have_js_property("naturalWidth", 880)
         denser = {"width": 1200, "height": 800, "deviceScaleFactor": 2, "mobile": False}
-        page.context.new_cdp_session(page).send("Emulation.setDeviceMetricsOverride", denser)
+        screen = page.context.new_cdp_session(page)
+        screen.send("Emulation.setDeviceMetricsOverride", denser)
         expect(picture).to_have_js_property("naturalWidth", 1760)
+        screen.detach()
+        page.set_viewport_size({"width": 1200, "height": 800})  # which ends the override
+        page.wait_for_function("devicePixelRatio === 1")
 
 
 def test_lesson_00_walks_plays_and_pauses(jupyter):
@@ -75,7 +80,7 @@ def test_reset_stops_a_playback_that_the_kernel_lags_behind(jupyter):
             lab.locator(".widget-play button").first.click()
             expect(lab.locator(".gridq-sentence")).not_to_have_text("at 0.")
             lab.get_by_role("button", name="Reset").click()
-            page.wait_for_timeout(2500)  # long enough for a playback that goes on to show itself
+            settle(page)  # a playback that goes on would keep the kernel busy
             expect(lab.locator(".gridq-sentence")).to_have_text("at 0.")
             expect(lab.locator(".widget-readout")).to_have_text("0")
 
@@ -113,3 +118,5 @@ gq.live(draw, x=gq.slider(0.5))"""
         expect(inspector).to_contain_text("You chose down from (0, 0)")
         command(page, "apputils:change-theme", theme="JupyterLab Dark")
         expect(lab.locator(".gridq-sentence")).to_have_css("color", "rgb(255, 255, 255)")
+        command(page, "apputils:change-theme", theme="JupyterLab Light")
+        expect(lab.locator(".gridq-sentence")).not_to_have_css("color", "rgb(255, 255, 255)")

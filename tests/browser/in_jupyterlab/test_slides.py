@@ -6,13 +6,14 @@ screenshots.
 
 import io
 import os
-import re
 from contextlib import contextmanager
 from itertools import cycle
 from pathlib import Path
 
 import nbformat
 import pytest
+from lesson_tools import MAKES_A_LAB
+from notebook_page import NOTEBOOK
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -22,7 +23,6 @@ SMALL, LARGE = {"width": 1280, "height": 720}, {"width": 1920, "height": 1080}
 FORWARD = ["PageDown", "ArrowRight", "ArrowDown", "Space"]
 BACK = ["PageUp", "ArrowLeft", "ArrowUp", "Shift+Space"]
 USUAL_DECKS = "00,04"  # between them: buttons, a player, sliders, maths, a table and code
-NOTEBOOK = "jupyterapp.shell.currentWidget.content"
 SHOWN = f"""{NOTEBOOK}.widgets.flatMap((cell, index) =>
     cell.node.matches('.jp-deck-mod-onscreen.jp-deck-mod-visible') ? [index] : [])"""
 FAULTS = """async () => {
@@ -81,13 +81,8 @@ def slides_of(path):
 
 @contextmanager
 def presenting(jupyter, name):
-    # JupyterLab's own defaults: cells laid out as users have them, and no deck left running.
-    for plugin in ["@jupyterlab/notebook-extension:tracker", "@deathbeds/jupyterlab-deck:plugin"]:
-        address = f"{jupyter.url}lab/api/settings/{plugin}?token={jupyter.token}"
-        assert jupyter.context.request.put(address, data={"raw": "{}"}).ok
     with jupyter.notebook(name) as page:
         page.set_viewport_size(SMALL)
-        page.set_default_timeout(30_000)
         page.locator(".jp-Notebook h1").click()
         page.locator("[data-command='deck:toggle']").click()
         expect(page.locator(".jp-Deck h1")).to_be_visible()
@@ -163,9 +158,7 @@ def test_a_slide_opens_with_a_heading_and_a_lab_with_a_question(lesson):
         assert first.cell_type == "markdown" and first.source.startswith("#"), first.source
         assert all(cell.metadata.slideshow.slide_type == "fragment" for cell in rest)
         assert not any("exercise" in cell.metadata.get("tags", []) for cell in [first, *rest])
-        if any(
-            re.search(r"gq\.(lab|live|walk|playback|inspector|editor)\(", c.source) for c in rest
-        ):
+        if any(MAKES_A_LAB.search(cell.source) for cell in rest):
             assert "**predict" in first.source.lower(), first.source
 
 

@@ -1,0 +1,1 @@
+"""Tests that share one JupyterLab. This is a package so that it stops after the last of them."""
