@@ -48,6 +48,8 @@ def pytest_runtest_protocol(item):
     hook.pytest_runtest_logstart(nodeid=item.nodeid, location=item.location)
     for data in reports.pop(str(item.location)):
         data |= {"nodeid": item.nodeid, "location": item.location}
+        if isinstance(data["longrepr"], list):  # a skip's reason, which pytest wants as a tuple
+            data["longrepr"] = tuple(data["longrepr"])
         report = hook.pytest_report_from_serializable(config=item.config, data=data)
         hook.pytest_runtest_logreport(report=report)
     hook.pytest_runtest_logfinish(nodeid=item.nodeid, location=item.location)

@@ -20,10 +20,14 @@ def test_right_{0}():
 
 def test_wrong_{0}():
     assert run_lesson(LESSON)[1]["answer"] == 43
+
+def test_left_out_{0}():
+    __import__("pytest").skip("no such tool")
 """
 
 
-def test_a_stale_output_and_a_false_claim_fail_and_a_sound_lesson_runs_once(tmp_path):
+def test_stale_outputs_and_false_claims_fail_and_a_sound_lesson_runs_once(tmp_path, monkeypatch):
+    monkeypatch.delenv("GRIDQ_NO_SKIPS", raising=False)
     for folder in ("notebooks", "tests/lessons"):
         (tmp_path / folder).mkdir(parents=True)
     for file in ("conftest.py", "pyproject.toml", "tests/conftest.py"):
@@ -35,9 +39,9 @@ def test_a_stale_output_and_a_false_claim_fail_and_a_sound_lesson_runs_once(tmp_
         nbformat.write(new_notebook(cells=[cell]), tmp_path / f"notebooks/{number}_small.ipynb")
         (tmp_path / f"tests/lessons/test_lesson_{number}.py").write_text(TESTS.format(number))
     ours = f"pythonpath='{ROOT.as_posix()}' '{ROOT.as_posix()}/tests'"
-    command = [sys.executable, "-m", "pytest", "-o", ours, "-rf"]
+    command = [sys.executable, "-m", "pytest", "-o", ours, "-rfs"]
     said = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stdout
     failed = [line.split("::")[1].split(" - ")[0] for line in said.splitlines() if "FAILED" in line]
     assert failed == ["test_wrong_01", "Cell 0", "test_wrong_02"], said
-    assert "3 failed, 3 passed" in said and "assert 42 == 43" in said
+    assert "3 failed, 3 passed, 2 skipped" in said and "assert 42 == 43" in said
     assert [(tmp_path / number).read_text() for number in ("01", "02")] == ["ran ", "ran ran "]
