@@ -10,6 +10,7 @@ from gridq_classroom.lessons import lessons
 from tools.browser import KERNEL_IS_IDLE, command, jupyter_lab
 
 FIRST, SECOND = (lesson.name for lesson in lessons()[:2])
+VEILED = "Only from next door", "From state 6 both moves"  # two paragraphs in a row
 OTHER_HOOK = """
 def hook(model, **_):
     if model["type"] == "notebook":
@@ -36,12 +37,12 @@ def test_run_answer_save_stop_start_read_and_carry_on(tmp_path, monkeypatch):
             expect(select(page, "tally()")).to_contain_text("Go on with 01")
             save(page)
         with jupyter.notebook(SECOND, run=False) as page:
-            veiled = select(page, "Only 14, the dark numbers")
-            expect(veiled.locator("p")).to_be_hidden()
-            expect(page.locator("p", has_text="Row 1 says: from state 1")).to_be_hidden()
+            for words in VEILED:
+                expect(select(page, words).locator("p").first).to_be_hidden()
             shot(page, "veiled")
             command(page, "notebook:run-all-cells")
-            expect(select(page, "Only 14, the dark").locator("p")).to_be_visible()
+            for words in VEILED:
+                expect(select(page, words).locator("p").first).to_be_visible()
             expect(answer(page, "state_number", 19)).to_contain_text("Right.")
             wrong = answer(page, "count_moves", 99)
             expect(wrong).to_contain_text("Not yet.")
