@@ -27,6 +27,11 @@ function keepInView(el, picture, sentence, model) {
   let column = 0;
   function fit() {
     const lab = el.closest(".gridq-lab");
+    if (lab?.closest(".jp-Deck")) {
+      model.set("dense", true); // on a slide, a picture grows no larger than its frame
+      model.save_changes();
+      return;
+    }
     if (!lab?.offsetHeight) return;
     // The sentence keeps the most room that it has needed at this width, so that nothing jumps.
     if (column !== (column = el.clientWidth)) sentence.style.removeProperty("--needed");
@@ -44,7 +49,7 @@ function keepInView(el, picture, sentence, model) {
     watcher.observe(view);
     // Shift+Enter has scrolled to the next cell, and the lab has then grown above it.
     const justRun = lab.closest(".jp-Cell")?.matches(".jp-mod-active, :has(+ .jp-mod-active)");
-    if (justRun && !lab.closest(".jp-Deck")) lab.scrollIntoView({ block: "nearest" });
+    if (justRun) lab.scrollIntoView({ block: "nearest" });
   }
   const watcher = new ResizeObserver(() => requestAnimationFrame(fit));
   watcher.observe(sentence);
