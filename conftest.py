@@ -11,9 +11,9 @@ os.environ["PYTHONPATH"] = os.path.dirname(__file__)  # kernels run this code, n
 OF_A_LESSON = re.compile(
     r"(?:notebooks/|tests/lessons/test_(?:lesson_|(?:every_lab|teaching_page).*?\[))(\d\d)"
 )
-LONGEST = ["jupyter", "test_grading_again", "test_coming_back", "test_grading_round"]
-LONGEST += ["test_masters", "test_book_in_browser", "test_course_exercises", "test_compiling"]
-LONGEST += ["20", "test_commands", "16", "17", "18", "13", "21"]
+LONGEST = ["jupyter", "test_grading_round", "test_grading_again", "test_masters"]
+LONGEST += ["test_book_in_browser", "test_course_exercises", "test_compiling", "20"]
+LONGEST += ["test_coming_back", "test_commands", "16", "17", "18", "13", "06", "21"]
 
 
 def pytest_collectstart(collector):

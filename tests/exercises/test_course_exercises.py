@@ -5,9 +5,9 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-import nbformat
 import numpy as np
 import pytest
+from lesson_tools import numbered
 from other_answers import RIGHT, WRONG, agent
 from scipy.optimize import brentq
 
@@ -16,7 +16,7 @@ from gridq_classroom import Exercise, Question, check
 from gridq_classroom.exercises import trials
 from gridq_classroom.exercises.course import LESSONS, exercises, lesson
 from gridq_classroom.exercises.review import shuffled
-from gridq_classroom.lessons import lessons
+from tools.lesson_runs import code_cells
 from tools.mutate import survivors
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")  # wrong answers divide by zero
@@ -102,11 +102,10 @@ def test_a_number_that_two_slips_lead_to_is_not_blamed_on_the_other(name, slip, 
 
 def defined_in_lesson(number, *beginnings):
     """The names left by the code cells of a lesson that begin in these ways."""
-    (path,) = (path for path in lessons() if path.name.startswith(f"{number:02}"))
     names = {}
-    for cell in nbformat.read(path, 4).cells:
-        if cell.cell_type == "code" and cell.source.startswith(beginnings):
-            exec(cell.source, names)
+    for source in code_cells(numbered(number)):
+        if source.startswith(beginnings):
+            exec(source, names)
     return names
 
 

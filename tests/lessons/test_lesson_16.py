@@ -1,5 +1,7 @@
 """Lesson 16's claims and labs, on its own text."""
 
+from functools import cache
+
 import numpy as np
 import pytest
 from lab_claims import numbers
@@ -20,8 +22,13 @@ def rms(estimates):
     return np.linalg.norm(estimates[..., 1:6] - EXACT, axis=-1) / 5**0.5
 
 
-def mean_errors(lesson, waits, alpha, first_guess=0.5, seed=0):
-    return rms(lesson["crowd"](waits, alpha, first_guess, seed)).mean(axis=0)
+@pytest.fixture(scope="module")
+def mean_errors(lesson):
+    @cache  # several claims rest on the same crowds
+    def curve(waits, alpha, first_guess, seed):
+        return rms(lesson["crowd"](waits, alpha, first_guess, seed)).mean(axis=0)
+
+    return lambda waits, alpha, first_guess=0.5, seed=0: curve(waits, alpha, first_guess, seed)
 
 
 def by_hand(steps, alpha, first_guess):
@@ -126,15 +133,15 @@ def test_both_crowds_see_the_same_episodes(lesson):
         (True, 0.04, 0.134, 0.106),
     ],
 )
-def test_the_errors_of_example_6_2(lesson, waits, alpha, after_25, after_100):
-    errors = np.mean([mean_errors(lesson, waits, alpha, seed=seed) for seed in SEEDS], axis=0)
+def test_the_errors_of_example_6_2(mean_errors, waits, alpha, after_25, after_100):
+    errors = np.mean([mean_errors(waits, alpha, seed=seed) for seed in SEEDS], axis=0)
     assert errors[[25, 100]] == pytest.approx([after_25, after_100], abs=0.005)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_tds_worst_curve_ends_below_monte_carlos_best(lesson, seed):
-    guessing = np.array([mean_errors(lesson, False, a, seed=seed) for a in (0.05, 0.1, 0.15)])
-    waiting = [mean_errors(lesson, True, a, seed=seed)[-1] for a in (0.01, 0.02, 0.04, 0.05, 0.1)]
+def test_tds_worst_curve_ends_below_monte_carlos_best(mean_errors, seed):
+    guessing = np.array([mean_errors(False, a, seed=seed) for a in (0.05, 0.1, 0.15)])
+    waiting = [mean_errors(True, a, seed=seed)[-1] for a in (0.01, 0.02, 0.04, 0.05, 0.1)]
     assert guessing[:, -1].max() < min(waiting) - 0.004
     assert max(waiting[:3]) < min(waiting[3:])
     assert (np.diff(guessing[:, 10]) < 0).all() and (np.diff(guessing[:, -1]) > 0).all()
@@ -146,9 +153,9 @@ def test_returns_are_noisy_and_td_targets_lean_on_the_table(lesson):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_who_leads_after_25_episodes(lesson, seed):
+def test_who_leads_after_25_episodes(mean_errors, seed):
     def errors(alpha, guess):
-        return [mean_errors(lesson, waits, alpha, guess, seed)[25] for waits in (True, False)]
+        return [mean_errors(waits, alpha, guess, seed)[25] for waits in (True, False)]
 
     assert errors(0.05, 0) == pytest.approx([0.17, 0.40], abs=0.012)
     for alpha, guess, td_leads in [(0.05, 0.5, True), (0.3, 0, True), (0.01, 0.5, False)]:
