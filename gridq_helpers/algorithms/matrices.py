@@ -61,7 +61,7 @@ def value_iteration(R: Array, allowed: Array, gamma: float) -> Array:
         if abs(new_Q - Q).max() < 1e-9:
             return new_Q
         Q = new_Q
-    raise ValueError("The values keep growing. Use a gamma below 1.")
+    raise ValueError("The values have not settled. Use a smaller gamma.")
 
 
 @taking_any_table(square=True)

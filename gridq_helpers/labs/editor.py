@@ -27,7 +27,7 @@ from .verdicts import Judge
 BRUSHES = dict(wall=WALL, floor=FLOOR, start=START, goal=GOAL, trap=TRAP, reward=FLOOR)
 LARGEST_SIDE = 64
 BUDGET_SHARE = 8  # a drag makes many more changes than a click on a slider
-HINT = "Click or drag to paint. On the picture, arrow keys move and Space paints."
+HINT = "Click or drag to paint."
 
 
 class Editor(Lab):

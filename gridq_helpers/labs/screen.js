@@ -106,6 +106,7 @@ function render({ model, el }) {
   if (model.get("drags")) {
     const keys = { ArrowUp: "up", ArrowLeft: "left", ArrowDown: "down", ArrowRight: "right", " ": "paint", Enter: "paint" };
     picture.tabIndex = 0;
+    picture.ariaDescription = "Arrow keys move a cursor, and Space paints.";
     picture.onkeydown = (event) => {
       if (!keys[event.key] || event.shiftKey || event.ctrlKey || event.metaKey || event.altKey) return;
       event.preventDefault();
