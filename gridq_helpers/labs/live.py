@@ -109,17 +109,17 @@ class Lab(widgets.VBox):
         if self.held:
             return
         try:
-            sentence, failed = self.paint(self.values), False
+            sentence, failed = self.paint(self.values, self.screen.dense), False
         except Exception as error:  # JupyterLab would show nothing at all
             sentence, failed = explain(error), True
         screen = self.screen
         with screen.hold_sync():
             if not failed:
-                screen.frame, screen.alt = self.canvas.jpeg(screen.dense), repr(self.canvas.figure)
+                screen.frame, screen.alt = self.canvas.jpeg(), repr(self.canvas.figure)
             screen.sentence, screen.failed = sentence, failed
 
-    def paint(self, values: dict[str, Any]) -> str:
-        self.canvas.wipe()
+    def paint(self, values: dict[str, Any], dense: bool = True) -> str:
+        self.canvas.wipe(dense)
         sentence = self.draw(*self.canvas.axes, **values)
         self.canvas.render()
         return sentence if isinstance(sentence, str) else ""
@@ -164,7 +164,8 @@ class Lab(widgets.VBox):
         if self.screen.failed:
             return {"text/plain": self.sentence}, {}
         values = self.values | self.poster
-        sentence = self.sentence if values == self.values else self.paint(values)
+        is_painted = values == self.values and self.canvas.dense
+        sentence = self.sentence if is_painted else self.paint(values)
         settings = ", ".join(
             f"{name} {value if isinstance(value, str) else format(value, 'g')}"
             for name, value in values.items()

@@ -15,7 +15,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from PIL import Image
 
 from ..pictures.chart_frame import make_room
-from ..pictures.figures import DENSITY, LINES, Picture, lay_out, styled
+from ..pictures.figures import DENSITY, LINES, PIXELS_PER_INCH, Picture, lay_out, styled
 
 BACKGROUNDS_KEPT = 4
 
@@ -43,8 +43,14 @@ class Canvas:
         self.axes = lay_out(self.figure, columns)
         self.places = [ax.get_position(original=True) for ax in self.axes]
         self.backgrounds: dict[str, Any] = {}
+        self.titles: list[Any] | None = []  # part of the background, until one changes
 
-    def wipe(self) -> None:
+    @property
+    def dense(self) -> bool:
+        return self.figure.dpi > PIXELS_PER_INCH
+
+    def wipe(self, dense: bool) -> None:
+        self.figure.dpi = PIXELS_PER_INCH * (DENSITY if dense else 1)
         for ax in self.figure.axes[len(self.axes) :]:  # colour bars and twins
             self.figure.delaxes(ax)
             for own, place in zip(self.axes, self.places, strict=True):
@@ -63,8 +69,11 @@ class Canvas:
             ax.relim()
 
     def render(self) -> None:
-        key = repr([scenery(ax) for ax in self.axes])
-        moving = [a for ax in self.axes for a in (*contents(ax), ax.title)]
+        titles = [heading(ax) for ax in self.axes]
+        self.titles = titles if self.titles in ([], titles) else None
+        key = repr([self.dense, bool(self.titles), *map(scenery, self.axes)])
+        moving = [artist for ax in self.axes for artist in contents(ax)]
+        moving += [] if self.titles else [ax.title for ax in self.axes]
         moving += self.figure.axes[len(self.axes) :]
         if key not in self.backgrounds:
             with hidden(moving):
@@ -76,14 +85,11 @@ class Canvas:
         for artist in sorted(moving, key=Artist.get_zorder):
             self.figure.draw_artist(artist)
 
-    def jpeg(self, dense: bool) -> str:
+    def jpeg(self) -> str:
         """JPEG packs a frame several times faster than PNG, and at this quality looks the same."""
         file, size = io.BytesIO(), self.agg.get_width_height(physical=True)
         image = Image.frombuffer("RGBX", size, self.agg.buffer_rgba(), "raw", "RGBX", 0, 1)
-        if dense:
-            image.save(file, "jpeg", quality=88)
-        else:
-            image.reduce(DENSITY).save(file, "jpeg", quality=92, subsampling="4:4:4")
+        image.save(file, "jpeg", quality=88, subsampling="4:2:0" if self.dense else "4:4:4")
         return base64.b64encode(file.getvalue()).decode()
 
 
@@ -97,6 +103,12 @@ def place_of(ax: Axes) -> Any:
     locate: Any = ax.get_axes_locator()
     ax.apply_aspect(locate and locate(ax, None))
     return ax.get_position()
+
+
+def heading(ax: Axes) -> Any:
+    title, lift = ax.title, ax.title.get_transform().transform((0, 1))[1] - ax.bbox.y1
+    look = title.get_color(), hash(title.get_fontproperties()), round(100 * lift / ax.figure.dpi)
+    return title.get_text() and (title.get_text(), look)
 
 
 def scenery(ax: Axes) -> list[Any]:

@@ -165,10 +165,10 @@ def draw_graph(
             ax.annotate("", xy[there], xy[here], arrowprops=arrow)
         else:
             ax.annotate("↺", xy[here], (12, -7), textcoords="offset points", fontsize=22, color=INK)
-    colors = [GREEN if state == goal else "#b5d5f0" for state in range(len(xy))]
-    marks.stamp(ax, [marks.DISC] * len(xy), xy, 19, colors)
-    inks = ["white" if state == goal else INK for state in range(len(xy))]
-    marks.write(ax, [str(state) for state in range(len(xy))], xy, 17, 30, inks)
+    for state, place in enumerate(xy):
+        fill, ink = (GREEN, "white") if state == goal else ("#b5d5f0", INK)
+        marks.stamp(ax, [marks.DISC], [place], 19, fill)
+        marks.write(ax, [str(state)], [place], 17, 30, ink)
     low, high = xy.min(axis=0) - 0.4, xy.max(axis=0) + 0.4
     ax.set(xlim=(low[0], high[0]), ylim=(low[1], high[1]))
     ax.set_axis_off()

@@ -1,19 +1,21 @@
-"""Cells, numbers and arrows, each drawn as one collection: a hundred Text artists are too slow."""
+"""Cells, numbers and arrows, drawn in bulk: a hundred Text artists are too slow."""
 
 from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any
 
 import numpy as np
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.collections import PathCollection, QuadMesh
+from matplotlib.collections import QuadMesh
+from matplotlib.colors import to_rgba
 from matplotlib.font_manager import FontProperties
 from matplotlib.image import AxesImage
 from matplotlib.lines import Line2D
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.ticker import MaxNLocator
-from matplotlib.transforms import Affine2D
+from matplotlib.transforms import IdentityTransform, Transform
 
 from ..worlds.world import Array
 from .figures import INK, PIXELS_PER_INCH, SHADES
@@ -63,20 +65,44 @@ def word(text: str, align: float = 0.5) -> tuple[Path, float]:
     return Path(np.concatenate(vertices), np.concatenate(codes)), edges[-1]
 
 
-def stamp(ax: Axes, shapes: Sequence[Path], xy: Any, size: float, color: Any, **style: Any) -> None:
-    """Draw shapes at data positions, `size` pixels to their unit."""
+class Stamps(Artist):
+    """All the shapes at one height of a panel, filled by the renderer a colour at a time."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.batches: list[tuple[Sequence[Path], Any, Transform, float, str]] = []
+
+    def draw(self, renderer: Any) -> None:
+        pen, dots = renderer.new_gc(), renderer.points_to_pixels(72 / PIXELS_PER_INCH)
+        pen.set_linewidth(0)
+        pen.set_snap(False)
+        for shapes, xy, place, size, color in self.batches if self.get_visible() else ():
+            origins = np.repeat(place.transform(xy), list(map(len, shapes)), axis=0)
+            vertices = origins + size * dots * np.concatenate([shape.vertices for shape in shapes])
+            codes = np.concatenate([np.asarray(shape.codes) for shape in shapes])
+            renderer.draw_path(pen, Path(vertices, codes), IdentityTransform(), to_rgba(color))
+        pen.restore()
+
+
+def stamp(
+    ax: Axes,
+    shapes: Sequence[Path],
+    xy: Any,
+    size: float,
+    color: str,
+    zorder: float = 4,
+    place: Transform | None = None,
+) -> None:
+    """Draw shapes at data positions, or at those of `place`, `size` pixels to their unit."""
     if len(shapes):
-        scale = Affine2D().scale(size / PIXELS_PER_INCH) + ax.figure.dpi_scale_trans
-        style = {"offset_transform": ax.transData, "zorder": 4, "clip_on": False, **style}
-        marks = PathCollection(shapes, offsets=xy, facecolors=color, linewidths=0, **style)
-        marks.set_transform(scale)
-        marks.set_in_layout(False)
-        marks.set_snap(False)
-        ax.add_collection(marks, autolim=False)
+        found = [one for one in ax.artists if isinstance(one, Stamps) and one.zorder == zorder]
+        stamps: Any = found[0] if found else ax.add_artist(Stamps())
+        stamps.zorder = zorder
+        stamps.batches.append((shapes, xy, place or ax.transData, size, color))
 
 
 def write(
-    ax: Axes, texts: Sequence[str], xy: Any, size: float, room: float, color: Any = INK
+    ax: Axes, texts: Sequence[str], xy: Any, size: float, room: float, color: str = INK
 ) -> None:
     """Centred labels, `size` pixels high or as large as fits in `room` pixels across."""
     if len(texts):
@@ -95,7 +121,7 @@ def note(
     ax: Axes, text: str, xy: Any, place: Any, size: float, color: str, align: float = 0.5
 ) -> None:
     """Words beside a panel. A line with no ink keeps them in a picture that is cropped."""
-    stamp(ax, [word(text, align)[0]], [xy], size, color, offset_transform=place)
+    stamp(ax, [word(text, align)[0]], [xy], size, color, place=place)
     line(ax, [xy], transform=place, marker="|", markersize=8, alpha=0)
 
 

@@ -63,9 +63,9 @@ def draw_table(
     marks.write(ax, [world.label(rows[n]) for n in down], xy, type_size, 0.94 * left * width)
     legible = width >= COLUMN_NEEDS and height >= ROW_NEEDS
     if legible and numbers:
-        texts = [marks.short(value, 3 if width > 36 else 2) for value in table[on_offer]]
-        inks = np.where(learned[on_offer], INK, FAINT)
-        marks.write(ax, texts, np.argwhere(on_offer)[:, ::-1], type_size, 0.84 * width, inks)
+        for cells, ink in ((learned, INK), (on_offer & ~learned, FAINT)):
+            texts = [marks.short(value, 3 if width > 36 else 2) for value in table[cells]]
+            marks.write(ax, texts, np.argwhere(cells)[:, ::-1], type_size, 0.84 * width, ink)
     if best is not None and height >= 2:
         xy = np.argwhere(best[rows] & learned)[:, ::-1]
         if legible:

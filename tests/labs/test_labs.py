@@ -196,10 +196,21 @@ def test_frames_have_as_many_dots_as_the_browser_can_show():
     def shown():
         return Image.open(io.BytesIO(base64.b64decode(lab.screen.frame)))
 
-    dense = shown()
+    dense, still = shown(), lab.still()
     lab.screen.dense = False
     lab.set(alpha=0.5)
     assert shown().size == lab.screen.size
-    assert abs(np.asarray(shown(), float) - np.asarray(dense.reduce(2))).mean() < 2
+    assert abs(np.asarray(shown().reduce(8), float) - np.asarray(dense.reduce(16))).mean() < 2
+    assert lab.still() == still
     lab.screen.dense = True
     assert shown().size == dense.size == tuple(2 * side for side in lab.screen.size)
+
+
+def test_a_title_that_changes_leaves_no_trace_of_the_last():
+    def draw(ax, n):
+        gq.draw_world(MAZE, ax, title="Title " * n)
+
+    lab = gq.live(draw, MAZE, n=gq.slider(2, 0, 3, 1))
+    for n in (2, 3, 1, 0, 2):
+        lab.set(n=n)
+        assert lab.screen.frame == gq.live(draw, MAZE, n=gq.slider(n, 0, 3, 1)).screen.frame

@@ -42,7 +42,7 @@ def test_each_picture_draws_on_the_axes_given_and_describes_itself(draw):
     figure.canvas.draw()
     assert plt.get_fignums() == [figure.number]
     assert len(ax.get_label()) > 20
-    assert ax.collections
+    assert ax.artists
 
 
 def test_walls_goals_and_unvisited_cells_have_their_colours():
@@ -79,7 +79,7 @@ def test_the_key_lies_between_the_curves_and_the_title(kind, title):
     curves = {f"a long name {n}": np.ones((2, 5)) for n in range(4)}
     gq.draw_curves(curves, ax := gq.panels(kind), title=title, ylim=(0, 1))
     ax.figure.canvas.draw()
-    heights = [c.get_offset_transform().transform(c.get_offsets())[0, 1] for c in ax.collections]
+    heights = [place.transform(xy)[0, 1] for _, xy, place, *_ in ax.artists[0].batches]
     top = ax.title.get_window_extent().y0 if title else ax.figure.bbox.y1
     assert len(heights) == 5 and ax.bbox.y1 + 12 < min(heights) and max(heights) < top - 12
     assert not title or ax.title.get_window_extent().y1 < ax.figure.bbox.y1
