@@ -23,7 +23,7 @@ LINES = ("#0072b2", "#d55e00", "#009e73", "#cc79a7", "#333333", "#e69f00")  # Ok
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f5f9fe", "#b5d5f0", "#62a5de"])
 
 PIXELS_PER_INCH, DENSITY = 100, 2  # two dots a pixel: sharp on a high-density screen
-WIDEST, TALLEST, LARGEST_CELL = 8.8, 3.3, 0.85  # inches
+WIDEST, TALLEST, LARGEST_CELL, CORRIDOR = 8.8, 3.3, 0.85, 1.2  # inches
 MOST_ROWS = 12  # that a lab shows of a table
 LEFT, RIGHT, BELOW, ABOVE = 0.46, 0.16, 0.48, 0.33
 ASPECTS = {"narrow": 0.8, "chart": 1.25, "wide": 2.1, "square": 1.0}
@@ -101,7 +101,7 @@ def lay_out(figure: Figure, columns: Any) -> list[Axes]:
     tallest = TALLEST if worlds or "square" in columns else 2.7
     if only_worlds:
         rows, across = np.max([extent(world) for world in worlds], axis=0)
-        cell = LARGEST_CELL if across <= 6 or rows == 1 else 0.6
+        cell = CORRIDOR if rows == 1 else LARGEST_CELL if across <= 6 else 0.6
         tallest = min(cell * rows, TALLEST if rows <= 12 else 5.5)
     height = tallest + BELOW + ABOVE + 0.7 * (max(map(len, stacks)) - 1)
     if width(height) > WIDEST:
