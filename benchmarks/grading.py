@@ -21,6 +21,7 @@ from .timing import row, table, verdict
 
 NAME = "a2_agent"
 GRIDQ = [sys.executable, "-m", "gridq_classroom"]
+CLASS_SIZES = (30, 100)
 
 
 def timed(command: list[str], folder: Path) -> float:
@@ -63,7 +64,7 @@ def with_nbgrader(course: Path, size: int) -> float:
     return seconds
 
 
-def main(sizes: Sequence[int] = (30, 100)) -> None:
+def main(sizes: Sequence[int] = CLASS_SIZES) -> None:
     table("Grading", "Students", "Seconds", "For each student", "Against nbgrader")
     with tempfile.TemporaryDirectory() as folder:
         plain = with_nbgrader(Path(folder, "plain"), fewest := min(sizes)) / fewest
@@ -80,4 +81,4 @@ def main(sizes: Sequence[int] = (30, 100)) -> None:
 
 
 if __name__ == "__main__":
-    main([int(size) for size in sys.argv[1:]] or (30, 100))
+    main([int(size) for size in sys.argv[1:]] or CLASS_SIZES)

@@ -25,13 +25,13 @@ function keepInView(el, picture, sentence, model) {
   const [width, height] = model.get("size");
   let view = null;
   let column = 0;
+  function askFor(dense) {
+    model.set("dense", dense);
+    model.save_changes();
+  }
   function fit() {
     const lab = el.closest(".gridq-lab");
-    if (lab?.closest(".jp-Deck")) {
-      model.set("dense", true); // on a slide, a picture grows no larger than its frame
-      model.save_changes();
-      return;
-    }
+    if (lab?.closest(".jp-Deck")) return askFor(true); // on a slide, a picture grows no larger than its frame
     if (!lab?.offsetHeight) return;
     // The sentence keeps the most room that it has needed at this width, so that nothing jumps.
     if (column !== (column = el.clientWidth)) sentence.style.removeProperty("--needed");
@@ -42,8 +42,7 @@ function keepInView(el, picture, sentence, model) {
     const room = view.clientHeight - (lab.offsetHeight - picture.offsetHeight) - 2 * MARGIN;
     picture.style.setProperty("--widest", `${(Math.max(room, LEAST_HEIGHT) * width) / height}px`);
     // Dots that this screen cannot show would only take time to send and decode.
-    model.set("dense", picture.getBoundingClientRect().width * devicePixelRatio > width + 1);
-    model.save_changes();
+    askFor(picture.getBoundingClientRect().width * devicePixelRatio > width + 1);
     if (!first) return;
     lab.addEventListener("keydown", passOnShortcuts, true);
     watcher.observe(view);

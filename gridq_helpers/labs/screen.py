@@ -106,8 +106,10 @@ def place_of(ax: Axes) -> Any:
 
 
 def heading(ax: Axes) -> Any:
+    """Everything that decides how a panel's title looks, at either density."""
     title, lift = ax.title, ax.title.get_transform().transform((0, 1))[1] - ax.bbox.y1
-    look = title.get_color(), hash(title.get_fontproperties()), round(100 * lift / ax.figure.dpi)
+    pixels = round(lift / ax.figure.dpi * PIXELS_PER_INCH)
+    look = title.get_color(), hash(title.get_fontproperties()), pixels
     return title.get_text() and (title.get_text(), look)
 
 

@@ -73,10 +73,12 @@ class Stamps(Artist):
         self.batches: list[tuple[Sequence[Path], Any, Transform, float, str]] = []
 
     def draw(self, renderer: Any) -> None:
+        if not self.get_visible():
+            return
         pen, dots = renderer.new_gc(), renderer.points_to_pixels(72 / PIXELS_PER_INCH)
         pen.set_linewidth(0)
         pen.set_snap(False)
-        for shapes, xy, place, size, color in self.batches if self.get_visible() else ():
+        for shapes, xy, place, size, color in self.batches:
             origins = np.repeat(place.transform(xy), list(map(len, shapes)), axis=0)
             vertices = origins + size * dots * np.concatenate([shape.vertices for shape in shapes])
             codes = np.concatenate([np.asarray(shape.codes) for shape in shapes])

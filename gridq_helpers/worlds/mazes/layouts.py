@@ -122,19 +122,27 @@ def split(lines: list[str]) -> Rows:
     if all(re.fullmatch(spaced, word) for word in words):
         if has_floor and " " in filled[0]:
             return symbols_of([line.split() for line in filled])
-        flush = textwrap.dedent("\n".join(lines)).splitlines()
-        if not has_floor and not any(line[1::2].strip() for line in flush):
-            boxed = "  " not in filled[0] and len({len(line) for line in filled}) == 1
-            if boxed and len(filled[0]) > 3:
-                return symbols_of([line[::2] for line in flush])
-            if len(filled) > 1 and any(re.search(r"\S \S \S", line) for line in filled):
-                raise ValueError(
-                    "Every second column is empty, so it is unclear whether spaces separate the "
-                    "cells or are floor. Write the floor as '.'."
-                )
+        if not has_floor and (rows := every_second_column(lines, filled)):
+            return symbols_of(rows)
     if has_floor and len({len(line) for line in filled}) == 1 and " " not in "".join(filled):
         return symbols_of(filled)
     return symbols_of([line.rstrip("\t") for line in lines])
+
+
+def every_second_column(lines: list[str], filled: list[str]) -> Rows:
+    """The rows of a maze whose spaces are both floor and separators. Any other text has none."""
+    flush = textwrap.dedent("\n".join(lines)).splitlines()
+    if any(line[1::2].strip() for line in flush):
+        return []
+    boxed = "  " not in filled[0] and len({len(line) for line in filled}) == 1
+    if boxed and len(filled[0]) > 3:
+        return [line[::2] for line in flush]
+    if len(filled) > 1 and any(re.search(r"\S \S \S", line) for line in filled):
+        raise ValueError(
+            "Every second column is empty, so it is unclear whether spaces separate the "
+            "cells or are floor. Write the floor as '.'."
+        )
+    return []
 
 
 def table(lines: list[str], separator: str) -> Rows:
